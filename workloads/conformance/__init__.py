@@ -1,0 +1,1 @@
+"""Black-box conformance suites for the `wavetune` command. See docs/conformance.md."""

@@ -1,0 +1,1 @@
+"""Kernels of our own in Triton and HIP, checked against numpy."""

@@ -1,0 +1,27 @@
+"""Runs the Triton and HIP kernels."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+
+from .. import targets
+from ..command import Wavetune, attempt
+from ..outcomes import Job, Row
+from ..targets import Target
+from ..workload import Workload
+from . import hip, triton_cases
+
+
+def jobs(wavetune: Wavetune, is_sample: bool) -> Iterator[Job]:
+    def job(suite: str, target: Target, name: str, make: Callable[[Target], Workload]) -> Job:
+        row = Row(suite, target.name)
+        return Job(row, name, lambda: [attempt(name, lambda: wavetune.run(make(target)))])
+
+    cases = triton_cases.cases()
+    for number, target in enumerate(targets.TRITON):
+        for case in [*cases[number:4:3], cases[4]] if is_sample else cases:
+            yield job("triton", target, case.name, case.workload)
+    for target in targets.MAIN + targets.OTHER:
+        for version, level in ((22, "-O2"), (22, "-O0"), (19, "-O2"))[: 1 if is_sample else 3]:
+            if version > 19 or target.cpu != "gfx950":  # LLVM 19 is older than gfx950.
+                make = partial(hip.workload, version=version, level=level)
+                yield job("hip", target, f"clang-{version} {level}", make)

@@ -1,0 +1,1 @@
+"""Seeded random kernels, checked against PoCL and against llc's own peephole."""

@@ -1,0 +1,104 @@
+"""Cached calls of clang, llc, llvm-mc and lld."""
+
+import functools
+import os
+import re
+import signal
+import subprocess
+from collections.abc import Sequence
+from pathlib import Path
+
+from .cache import ROOT, RefusedError, cached
+from .targets import Target
+
+DEVICE_LIBS = Path(os.environ.get("ROCM_DEVICE_LIB_PATH", ROOT / "rocm/lib/amdgcn/bitcode"))
+LIBCLC = Path("/usr/lib/clc")
+TRIPLE = "amdgcn-amd-amdhsa"
+_TIME_LIMIT_S = 600
+_CRASHES = (signal.SIGSEGV, signal.SIGABRT, signal.SIGILL, signal.SIGTRAP, signal.SIGFPE)
+
+
+@functools.cache
+def _version(tool: str) -> str:
+    text = subprocess.run([tool, "--version"], capture_output=True, text=True, check=True).stdout
+    return next(line for line in text.splitlines() if re.search(r"\d+\.\d+", line))
+
+
+def call(command: Sequence[str], data: bytes) -> bytes:
+    """Pipes `data` through a tool."""
+    environment = {
+        **os.environ,
+        "ROCM_DEVICE_LIB_PATH": str(DEVICE_LIBS),
+        "HIP_DEVICE_LIB_PATH": str(DEVICE_LIBS),
+        "LLVM_DISABLE_SYMBOLIZATION": "1",
+    }
+    done = subprocess.run(
+        command, input=data, capture_output=True, env=environment, timeout=_TIME_LIMIT_S
+    )
+    if done.returncode == 0:
+        return done.stdout
+    message = done.stderr.decode(errors="replace")
+    # Neither of these says anything about the input, so they must not be cached as refusals.
+    if "ROCm device library" in message:
+        raise OSError(f"no ROCm device libraries in {DEVICE_LIBS}: run setup.sh")
+    if done.returncode < 0 and -done.returncode not in _CRASHES:
+        raise OSError(f"{command[0]} was stopped by signal {-done.returncode}")
+    errors = re.findall(r"(?:error|LLVM ERROR): (.*)", message)
+    raise RefusedError(errors[0][:160] if errors else f"{command[0]} crashed")
+
+
+def pipe(name: str, command: Sequence[str], data: bytes) -> Path:
+    """The cached output of `call`."""
+    return cached(name, [_version(command[0]), *command, data], lambda: call(command, data))
+
+
+def opencl(
+    name: str, source: str, target: Target, flags: Sequence[str] = (), version: int = 22
+) -> Path:
+    """Compiles OpenCL C. The suffix of `name` picks the output: `.s`, `.ll` or `.o`."""
+    output = {".s": ["-S"], ".ll": ["-S", "-emit-llvm"], ".o": ["-c"]}[Path(name).suffix]
+    if target.is_r600:
+        library = LIBCLC / f"{target.cpu}-r600--.bc"
+        machine = ["clang-19", "-target", "r600--", "-Xclang", "-mlink-builtin-bitcode"]
+        machine += ["-Xclang", str(library)]
+    else:
+        machine = [f"clang-{version}", "-target", TRIPLE]
+        machine += ["-mwavefrontsize64"] if target.forces_wave64 else []
+    common = [f"-mcpu={target.cpu}", "-O2", "-w", "-fno-crash-diagnostics", *flags, *output]
+    return pipe(name, [*machine, *common, "-x", "cl", "-", "-o", "-"], source.encode())
+
+
+def llc(stem: str, ir: bytes, target: Target, version: int = 22) -> Path:
+    """What llc ordinarily emits."""
+    return pipe(f"{stem}.llvm{version}.s", [f"llc-{version}", "-O2", *target.attributes], ir)
+
+
+def llc_without_peephole(stem: str, ir: bytes, target: Target, version: int = 22) -> Path:
+    """What llc emits when only its pre-emit peephole is left out."""
+    command = [f"llc-{version}", "-O2", *target.attributes]
+
+    def make() -> bytes:
+        mir = call([*command, "-stop-before=si-pre-emit-peephole"], ir)
+        # llc cannot read these two things back as it prints them.
+        mir = re.sub(rb"(implicit(?:-def)?(?: [a-z]+)* \$vcc)_lo", rb"\1", mir)
+        mir = re.sub(rb"(?m)^ *scavengeFI:.*\n", b"", mir)
+        return call([*command, "-x", "mir", "-start-after=si-pre-emit-peephole"], mir)
+
+    return cached(f"{stem}.raw{version}.s", [_version(command[0]), *command, ir], make)
+
+
+def _assembler(target: Target) -> list[str]:
+    return ["llvm-mc-22", f"-triple={TRIPLE}", *target.attributes, "-filetype=obj"]
+
+
+def assemble(text: bytes, target: Target) -> bytes:
+    return call(_assembler(target), text)
+
+
+def binary(assembly: Path, target: Target, suffix: str) -> Path:
+    """An object (`.o`) or a linked code object (`.hsaco`) from assembly in the cache."""
+    name = str(assembly.relative_to(ROOT).with_suffix(suffix))
+    if suffix == ".o":
+        return pipe(name, _assembler(target), assembly.read_bytes())
+    unlinked = binary(assembly, target, ".o")
+    return pipe(name, ["ld.lld-22", "-shared", str(unlinked), "-o", "-"], unlinked.read_bytes())

@@ -1,0 +1,1 @@
+"""piglit's OpenCL program tests, from Debian's package."""

@@ -1,0 +1,44 @@
+"""The targets that the suites run on."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Target:
+    """A processor, by wavetune's name for it: `gfx900`, `gfx1030-w64`, `cypress`."""
+
+    name: str
+
+    @property
+    def cpu(self) -> str:
+        return self.name.removesuffix("-w64")
+
+    @property
+    def is_r600(self) -> bool:
+        return not self.name.startswith("gfx")
+
+    @property
+    def forces_wave64(self) -> bool:
+        return self.name.endswith("-w64")
+
+    @property
+    def wave(self) -> int:
+        is_rdna = not self.is_r600 and len(self.cpu) == len("gfx1030")
+        return 32 if is_rdna and not self.forces_wave64 else 64
+
+    @property
+    def attributes(self) -> list[str]:
+        """The flags that select this target in llc and llvm-mc."""
+        wide = ["-mattr=+wavefrontsize64"] if self.forces_wave64 else []
+        return [f"-mcpu={self.cpu}", *wide]
+
+
+def named(names: str) -> tuple[Target, ...]:
+    return tuple(Target(name) for name in names.split())
+
+
+MAIN = named("gfx803 gfx900 gfx942 gfx1030 gfx1030-w64 gfx1100 gfx1200")
+OTHER = named("gfx906 gfx908 gfx90a gfx950 gfx1010 gfx1100-w64 gfx1151 gfx1200-w64")
+PARITY = named("gfx900 gfx942 gfx1030 gfx1100 gfx1200")
+TRITON = named("gfx942 gfx1100 gfx1200")
+R600 = named("cypress cayman")
