@@ -1,0 +1,1 @@
+//! Branch passes and cost models.

@@ -1,0 +1,3 @@
+//! The `wavetune` command.
+
+fn main() {}

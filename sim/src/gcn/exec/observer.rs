@@ -1,0 +1,43 @@
+//! What execution tells those who watch it.
+
+use crate::InstId;
+use crate::row::MAX_LANES;
+
+/// The memory that an access goes to. A flat access is reported once for each that its lanes reach.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Space {
+    Global,
+    /// Addresses count from the start of the workgroup's LDS.
+    Lds,
+    /// Addresses are each lane's offset in its own private segment. Hardware interleaves the lanes' dwords.
+    Scratch,
+}
+
+/// The addresses of one memory access. `ds_read2` and `ds_write2` make two accesses.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Addresses<'a> {
+    /// A scalar access, or every active lane at one address.
+    Uniform(u64),
+    /// Lane `n` is at this address plus `n` times the access size.
+    Contiguous(u64),
+    /// Each lane's address. Only those of the lanes that take part mean anything.
+    Scattered(&'a [u64; MAX_LANES]),
+}
+
+/// Is told of each step of a wave. Nothing that it does can change a result.
+pub(crate) trait Observer {
+    /// Called before each instruction, with EXEC as it finds it. A taken branch shows as a jump in `inst`.
+    #[inline(always)]
+    fn instruction(&mut self, _inst: InstId, _exec: u64) {}
+
+    /// Called after `instruction` for each conditional or unconditional branch to a label.
+    #[inline(always)]
+    fn branch(&mut self, _taken: bool) {}
+
+    /// Called after `instruction` for each access, of `bytes` per lane. `lanes` is never 0: an
+    /// instruction with no lane taking part makes no access.
+    #[inline(always)]
+    fn access(&mut self, _space: Space, _addresses: Addresses<'_>, _bytes: u32, _lanes: u64) {}
+}
+
+impl Observer for () {}
