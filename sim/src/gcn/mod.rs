@@ -10,3 +10,4 @@ pub use asm::{
 };
 pub(crate) use exec::perform;
 pub use isa::{Access, Class, Fidelity, Rate, opcodes};
+pub use timing::Costs;

@@ -1,5 +1,9 @@
 //! The timing model.
 
+mod costs;
+
+pub use costs::Costs;
+
 use super::Module;
 use super::exec::Executor;
 use crate::{Error, Timing, TimingOptions};

@@ -1,0 +1,209 @@
+//! What single instructions cost. The timing model and the cost models both read it.
+
+use crate::gcn::{Access, Bank, Class, Inst, Rate};
+use crate::machine::GcnParameters;
+use crate::{Error, Machine, Target, WaveSize};
+
+/// The part of a SIMD that issues an instruction. Different units issue in the same turn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Unit {
+    Vector,
+    Transcendental,
+    Matrix,
+    Scalar,
+    Branch,
+    Lds,
+    Memory,
+}
+
+impl Unit {
+    pub const COUNT: usize = Unit::Memory as usize + 1;
+}
+
+/// How an instruction issues.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Issue {
+    /// `None` for what the sequencer handles by itself.
+    pub unit: Option<Unit>,
+    /// Cycles for which the unit is taken.
+    pub busy: u32,
+    /// Cycles until the wave may issue again.
+    pub hold: u32,
+}
+
+/// The costs of instructions on one machine, in cycles, for a wave that has its SIMD to itself.
+///
+/// "From A to B" is from the issue of A to the issue of B.
+#[derive(Clone, Debug)]
+pub struct Costs {
+    pub(super) target: Target,
+    pub(super) p: GcnParameters,
+}
+
+impl Costs {
+    /// The costs on a GCN or RDNA machine.
+    pub fn new(machine: &Machine) -> Result<Costs, Error> {
+        Ok(Costs { target: machine.target(), p: GcnParameters::require(machine)? })
+    }
+
+    /// The cycles between a SIMD's chances to issue: 4 on GCN and 1 on RDNA.
+    pub fn turn(&self) -> u32 {
+        self.p.turn()
+    }
+
+    /// From an untaken branch to the next instruction.
+    pub fn not_taken(&self) -> u32 {
+        self.p.not_taken
+    }
+
+    /// From a taken branch to a target this many bytes away.
+    pub fn taken(&self, bytes: u64) -> u32 {
+        if self.is_near(bytes) { self.p.taken_near } else { self.p.taken_far }
+    }
+
+    /// From an instruction that writes EXEC, VCC or SCC to a branch on it.
+    pub fn write_to_branch(&self, writer: &Inst) -> u32 {
+        if writer.class() == Class::Scalar { self.p.salu_to_branch } else { self.p.valu_to_branch }
+    }
+
+    /// From an instruction that writes EXEC to a vector instruction, which finds some lanes `active` or none.
+    pub fn exec_to_vector(&self, writer: &Inst, active: bool) -> u32 {
+        match writer.class() {
+            Class::Scalar => self.p.salu_to_vector.max(self.issue(writer, true)),
+            _ if active || self.p.skips_empty == 0 => self.p.cmpx_to_valu,
+            _ => self.p.valu_to_branch,
+        }
+    }
+
+    /// From an instruction to an independent one, with some lanes `active` or with EXEC = 0.
+    pub fn issue(&self, inst: &Inst, active: bool) -> u32 {
+        self.issue_of(inst, if active { self.full_passes() } else { 0 }).hold
+    }
+
+    /// The cycles for which an instruction keeps other waves off the vector ALU.
+    pub fn vector_busy(&self, inst: &Inst, active: bool) -> u32 {
+        let issue = self.issue_of(inst, if active { self.full_passes() } else { 0 });
+        if issue.unit == Some(Unit::Vector) { issue.busy } else { 0 }
+    }
+
+    /// From an instruction to one of its kind that reads its result. For memory it is to the end of a wait,
+    /// with a hit in the nearest cache.
+    pub fn latency(&self, inst: &Inst, active: bool) -> u32 {
+        let p = &self.p;
+        let latency = match inst.class() {
+            Class::Scalar => p.salu_latency,
+            Class::ScalarMemory(_) => p.scalar_latency,
+            Class::Lds(_) | Class::VectorMemory(_) | Class::Flat(_) if !active => p.empty_latency,
+            Class::Lds(_) => self.lds_latency(inst),
+            Class::VectorMemory(Access::Load) | Class::Flat(Access::Load) => p.vector_latency,
+            Class::VectorMemory(_) | Class::Flat(_) => p.l2_latency,
+            Class::Vector(_) | Class::Lane | Class::Matrix { .. } if active || !self.is_skippable(inst) => {
+                self.vector_latency(inst)
+            }
+            _ => 0,
+        };
+        latency.max(self.issue(inst, active))
+    }
+
+    pub(super) fn is_near(&self, bytes: u64) -> bool {
+        bytes <= self.p.near_bytes.into()
+    }
+
+    /// The passes that a vector instruction makes with every lane active.
+    pub(super) fn full_passes(&self) -> u32 {
+        if self.target.is_rdna() && self.target.wave() == WaveSize::Wave64 { 2 } else { 1 }
+    }
+
+    /// Whether a vector ALU instruction drops the passes that have no active lane.
+    pub(super) fn is_skippable(&self, inst: &Inst) -> bool {
+        self.p.skips_empty == 1
+            && matches!(inst.class(), Class::Vector(_))
+            && inst.writes().iter().all(|reg| reg.bank != Bank::Scalar)
+    }
+
+    /// How an instruction issues when this many of its passes have an active lane.
+    pub(super) fn issue_of(&self, inst: &Inst, passes: u32) -> Issue {
+        let (p, turn) = (&self.p, self.turn());
+        let whole = |cycles: u32| cycles.max(1).next_multiple_of(turn);
+        let on = |unit, busy, hold| Issue { unit: Some(unit), busy: whole(busy), hold: whole(hold) };
+        let internal = |hold| Issue { unit: None, busy: 0, hold };
+        let immediate = || u32::from(inst.immediate().unwrap_or(0));
+        match inst.class() {
+            Class::Vector(_) if passes == 0 && self.is_skippable(inst) => internal(turn),
+            Class::Vector(rate) => {
+                let drops_half = self.is_skippable(inst) || inst.opcode().starts_with("v_cmpx");
+                let passes = if drops_half { passes.max(1) } else { self.full_passes() };
+                let own_unit = rate == Rate::Trans && p.trans_unit == 1;
+                let cycles = passes * self.pass_cycles(inst);
+                on(if own_unit { Unit::Transcendental } else { Unit::Vector }, cycles, cycles)
+            }
+            Class::Lane => on(Unit::Vector, turn, turn),
+            Class::Matrix { .. } if p.matrix_unit == 1 => on(Unit::Matrix, self.pass_cycles(inst), turn),
+            Class::Matrix { .. } => on(Unit::Vector, self.pass_cycles(inst), self.pass_cycles(inst)),
+            Class::Scalar if inst.opcode().contains("saveexec") => on(Unit::Scalar, turn, p.saveexec),
+            Class::Scalar | Class::ScalarMemory(_) | Class::Mode => on(Unit::Scalar, turn, turn),
+            Class::Branch => on(Unit::Branch, turn, turn),
+            Class::Lds(access) => {
+                let dwords = dwords(inst) + u32::from(access != Access::Load);
+                on(Unit::Lds, turn, (dwords * p.lds_issue).max(passes))
+            }
+            Class::VectorMemory(Access::Load) | Class::Flat(Access::Load) => {
+                on(Unit::Memory, turn, (dwords(inst) * p.load_issue_per_dword).max(p.load_issue).max(passes))
+            }
+            Class::VectorMemory(_) | Class::Flat(_) => {
+                on(Unit::Memory, turn, ((dwords(inst) + 1) * p.store_issue_per_dword).max(passes))
+            }
+            Class::Cache | Class::Image | Class::Export => on(Unit::Memory, turn, turn),
+            _ => match inst.opcode() {
+                "v_nop" => on(Unit::Vector, turn, turn),
+                "s_nop" => internal(turn * ((immediate() & 0xf) + 1)),
+                "s_sleep" => internal(whole(64 * (immediate() & 0x7f))),
+                "s_delay_alu" | "s_wait_alu" | "s_waitcnt_depctr" => internal(0),
+                _ => internal(turn),
+            },
+        }
+    }
+
+    /// From a vector ALU instruction to one that reads its result.
+    pub(super) fn vector_latency(&self, inst: &Inst) -> u32 {
+        match inst.class() {
+            Class::Vector(Rate::Trans) => self.p.trans_latency,
+            _ => (self.p.valu_latency + self.pass_cycles(inst)).saturating_sub(self.turn()),
+        }
+    }
+
+    /// From an LDS instruction's last pass over the banks to its end.
+    pub(super) fn lds_latency(&self, inst: &Inst) -> u32 {
+        match inst.class() {
+            Class::Lds(Access::Store) | Class::Flat(Access::Store) => self.p.lds_store,
+            _ => self.p.lds_load + (dwords(inst) - 1) * self.p.lds_return,
+        }
+    }
+
+    fn pass_cycles(&self, inst: &Inst) -> u32 {
+        let p = &self.p;
+        match inst.class() {
+            Class::Vector(Rate::Full) if inst.opcode() == "v_fma_f32" => p.fma,
+            Class::Vector(Rate::Wide) => p.wide,
+            Class::Vector(Rate::Quarter) => p.multiply,
+            Class::Vector(Rate::Convert) => p.convert,
+            Class::Vector(Rate::Trans) => p.trans,
+            Class::Vector(Rate::Double) => p.double_add,
+            Class::Vector(Rate::DoubleMul) => p.double_multiply,
+            Class::Vector(Rate::DoubleTrans) => p.double_trans,
+            Class::Matrix { m, n, k, blocks } => {
+                let wide = inst.opcode().ends_with("f32") || inst.opcode().ends_with("f64");
+                let products: u32 = [m, n, k, blocks].map(u32::from).iter().product();
+                products.div_ceil(if wide { p.matrix_f32 } else { p.matrix_f16 })
+            }
+            _ => self.turn(),
+        }
+    }
+}
+
+/// The dwords of data that each lane of a memory instruction moves.
+fn dwords(inst: &Inst) -> u32 {
+    let (name, pair) = (inst.opcode(), ["read2", "write2"].iter().any(|p| inst.opcode().contains(p)));
+    let sizes = [("x4", 4), ("128", 4), ("x3", 3), ("96", 3), ("x2", 2), ("64", 2)];
+    sizes.iter().find(|(suffix, _)| name.ends_with(suffix)).map_or(1, |size| size.1) << u32::from(pair)
+}

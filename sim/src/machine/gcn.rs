@@ -1,0 +1,118 @@
+//! The parameters of a GCN, CDNA or RDNA machine. The ranges bound the time and memory that a run takes.
+
+use std::ops::RangeInclusive;
+
+const SWITCH: RangeInclusive<u32> = 0..=1;
+const DELAY: RangeInclusive<u32> = 0..=1000;
+const INTERVAL: RangeInclusive<u32> = 1..=1000;
+const LATENCY: RangeInclusive<u32> = 0..=100_000;
+const RATE: RangeInclusive<u32> = 1..=65_536;
+const UNITS: RangeInclusive<u32> = 1..=512;
+
+super::parameters! {
+    /// "From A to B" is from the issue of A to the issue of B in one wave, in cycles.
+    GcnParameters {
+        compute_units "chip.compute_units" UNITS, "Compute units; an RDNA workgroup processor is two";
+        simds "chip.simds" 1..=4, "SIMDs in a compute unit";
+        wave_slots "chip.wave_slots" 1..=32, "Waves that a SIMD holds";
+        vgprs "chip.vgprs" 64..=4096, "VGPRs in a SIMD, at the processor's default wave width";
+        vgpr_granule "chip.vgpr_granule" 1..=64, "VGPRs are allocated in multiples of this";
+        sgprs "chip.sgprs" 0..=8192, "SGPRs in a SIMD; 0 if they never limit occupancy";
+        barriers "chip.barriers" 1..=128, "Workgroups of several waves that a compute unit holds";
+
+        engines "dispatch.engines" 1..=64, "Shader engines, each of which launches waves";
+        wave_interval "dispatch.wave_interval" DELAY, "Cycles between the waves that one engine launches";
+        launch_latency "dispatch.latency" LATENCY, "Cycles from a wave's launch to its first fetch";
+
+        turn_log2 "issue.turn_log2" 0..=3, "A SIMD issues once in 2 to the power of this many cycles";
+        internal_gap "issue.internal_gap" DELAY, "From an issued instruction to a wait, nop, hint or skip";
+        skips_empty "issue.skips_empty" SWITCH, "1 if vector instructions with no active lane are skipped";
+        barrier "issue.barrier" DELAY, "From the last arrival at a barrier to the next instruction";
+
+        not_taken "branch.not_taken" INTERVAL, "From an untaken branch to the next instruction";
+        taken_near "branch.taken_near" INTERVAL, "From a taken branch to a near target";
+        taken_far "branch.taken_far" INTERVAL, "From a taken branch to a far target that is in the cache";
+        near_bytes "branch.near_bytes" 0..=65_536, "The most bytes between a branch and a near target";
+        refill "branch.refill" DELAY, "From the instruction after a branch to one in the next 32-byte block";
+
+        salu_latency "salu.latency" INTERVAL, "From SALU to SALU that reads its result";
+        salu_to_vector "salu.to_vector" INTERVAL, "From SALU to VALU or memory that reads it, EXEC included";
+        salu_to_branch "salu.to_branch" INTERVAL, "From a SALU write of EXEC, VCC or SCC to a branch on it";
+        saveexec "salu.saveexec" INTERVAL, "From s_*_saveexec to any instruction";
+
+        valu_latency "valu.latency" INTERVAL, "From full-rate VALU to VALU that reads its result";
+        valu_to_memory "valu.to_memory" INTERVAL, "From full-rate VALU to LDS or memory that reads its result";
+        valu_to_salu "valu.to_salu" INTERVAL, "From a VALU write of an SGPR to the next SALU";
+        vcc_blocks_salu "valu.vcc_blocks_salu" SWITCH, "1 if a VALU write of VCC delays unrelated SALU too";
+        valu_to_branch "valu.to_branch" INTERVAL, "From a VALU write of VCC or EXEC to a branch on it";
+        cmpx_to_valu "valu.cmpx_to_valu" INTERVAL, "From v_cmpx to VALU that has active lanes";
+        stall_blocks "valu.stall_blocks" SWITCH, "1 if a stall that s_delay_alu misses holds up the SIMD";
+        wide "valu.wide" INTERVAL, "Cycles for one pass of a 64-bit integer operation";
+        multiply "valu.multiply" INTERVAL, "Cycles for one pass of a 32-bit integer multiply";
+        convert "valu.convert" INTERVAL, "Cycles for one pass of a conversion";
+        fma "valu.fma" INTERVAL, "Cycles for one pass of v_fma_f32";
+        trans "valu.trans" INTERVAL, "Cycles for one pass of a transcendental";
+        trans_latency "valu.trans_latency" INTERVAL, "From a transcendental to VALU that reads its result";
+        trans_unit "valu.trans_unit" SWITCH, "1 if transcendentals have a unit of their own";
+        double_add "valu.double_add" INTERVAL, "Cycles for one pass of an f64 add, compare or conversion";
+        double_multiply "valu.double_multiply" INTERVAL, "Cycles for one pass of an f64 multiply or fma";
+        double_trans "valu.double_trans" INTERVAL, "Cycles for one pass of an f64 transcendental";
+
+        matrix_f16 "matrix.f16_rate" RATE, "Multiply-adds per cycle and SIMD on inputs of 16 bits or fewer";
+        matrix_f32 "matrix.f32_rate" RATE, "Multiply-adds per cycle and SIMD on wider inputs";
+        matrix_unit "matrix.own_unit" SWITCH, "1 if matrix instructions run beside other VALU";
+
+        lds_kib "lds.kib" 1..=1024, "KiB of LDS in a compute unit";
+        lds_banks_log2 "lds.banks_log2" 2..=6, "LDS has 2 to the power of this many banks of 4 bytes";
+        lds_load "lds.load_latency" LATENCY, "Cycles from a load's last pass over the banks to its data";
+        lds_store "lds.store_latency" LATENCY, "Cycles from a store's last pass over the banks to its end";
+        lds_return "lds.return_per_dword" DELAY, "Further cycles for each dword of a load after the first";
+        lds_issue "lds.issue_per_dword" DELAY, "Issue cycles per dword, a store's address included";
+
+        fetch_kib "fetch.kib" 1..=256, "KiB in an instruction cache";
+        fetch_shared_by "fetch.shared_by" UNITS, "Compute units that share an instruction or scalar cache";
+        fetch_miss "fetch.miss" LATENCY, "Cycles for a miss at a wave's start or after a far branch";
+        fetch_stream "fetch.stream" LATENCY, "Cycles for any other miss of 64 bytes, which is prefetched";
+
+        line_log2 "memory.line_log2" 6..=8, "A data cache line has 2 to the power of this many bytes";
+        load_issue "memory.load_issue" DELAY, "The fewest issue cycles of a vector load";
+        load_issue_per_dword "memory.load_issue_per_dword" DELAY, "Issue cycles per dword of a vector load";
+        store_issue_per_dword "memory.store_issue_per_dword" DELAY, "Issue cycles per dword of a store, plus one";
+        operand_read "memory.operand_read" DELAY, "From vector memory to VALU that overwrites its operand";
+        empty_latency "memory.empty_latency" LATENCY, "Cycles that an access with no lane stays outstanding";
+        atomic "memory.atomic" DELAY, "Cycles of an L2 channel for each colliding lane of an atomic";
+        scalar_kib "memory.scalar.kib" 1..=256, "KiB in a scalar cache";
+        scalar_latency "memory.scalar.latency" LATENCY, "From a scalar load that hits to its use";
+        scalar_translation "memory.scalar.translation" LATENCY, "Further cycles for a page's first scalar load";
+        vector_kib "memory.vector.kib" 1..=256, "KiB in a compute unit's vector cache";
+        vector_latency "memory.vector.latency" LATENCY, "From a vector load that hits to its use";
+        vector_rate "memory.vector.rate" RATE, "Bytes per cycle between a vector cache and the registers";
+        vector_translation "memory.vector.translation" LATENCY, "Further cycles for a page's first vector load";
+        array_kib "memory.array.kib" 0..=512, "KiB in a shader array's cache (RDNA's L1); 0 if there is none";
+        array_shared_by "memory.array.shared_by" UNITS, "Compute units that share it";
+        array_latency "memory.array.latency" LATENCY, "From a load that hits there to its use";
+        array_rate "memory.array.rate" RATE, "Its bytes per cycle";
+        l2_kib "memory.l2.kib" 1..=131_072, "KiB of L2 in the chip";
+        l2_parts "memory.l2.parts" 1..=16, "Separate L2 caches, each serving some of the compute units";
+        l2_latency "memory.l2.latency" LATENCY, "From a load that hits there to its use";
+        l2_rate "memory.l2.rate" RATE, "Bytes per cycle of each part";
+        last_mib "memory.last_level.mib" 0..=512, "MiB of last-level cache; 0 if there is none";
+        last_latency "memory.last_level.latency" LATENCY, "From a load that hits there to its use";
+        last_rate "memory.last_level.rate" RATE, "Its bytes per cycle";
+        dram_latency "memory.dram.latency" LATENCY, "From a load that misses every cache to its use";
+        dram_rate "memory.dram.rate" RATE, "Bytes per cycle of DRAM";
+    }
+}
+
+impl GcnParameters {
+    /// The cycles between a SIMD's chances to issue.
+    pub fn turn(&self) -> u32 {
+        1 << self.turn_log2
+    }
+
+    /// The machine's values, or an error if it is an R600 machine.
+    pub fn require(machine: &crate::Machine) -> Result<Self, crate::Error> {
+        let refusal = || crate::Error::Invalid(format!("{} is not a GCN or RDNA machine", machine.target()));
+        GcnParameters::of(machine).ok_or_else(refusal)
+    }
+}
