@@ -85,7 +85,11 @@ impl Launch {
         Launch { kernel: kernel.into(), grid: grid.into(), group: group.into(), offset: [0; 3], args, lds: 0 }
     }
 
-    /// Checks the grid against the limits and the kernel's demands.
+    /// Checks the grid against the limits and the kernel's demands, as a run would.
+    pub fn check(&self, kernel: &Kernel) -> Result<(), Error> {
+        self.geometry(kernel).map(drop)
+    }
+
     pub(crate) fn geometry(&self, kernel: &Kernel) -> Result<Geometry, Error> {
         let refuse = |why: String| Err(Error::Invalid(format!("launch of `{}`: {why}", self.kernel)));
         if !(1..=3).contains(&self.grid.len()) || self.group.len() != self.grid.len() {

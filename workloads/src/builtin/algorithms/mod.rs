@@ -1,0 +1,54 @@
+//! The host side of each built-in: seeded inputs, launches, and results worked out without the kernel.
+
+mod arithmetic;
+mod images;
+mod irregular;
+mod machines;
+mod raytrace;
+mod workgroup;
+
+use super::Builtin;
+use crate::knob::Knob;
+
+macro_rules! builtins {
+    ($($module:ident::$name:ident, $about:literal, $knobs:expr;)*) => {
+        pub(crate) static ALL: &[Builtin] = &[$(Builtin {
+            name: stringify!($name),
+            about: $about,
+            knobs: &$knobs,
+            opencl: include_str!(concat!("../../../kernels/", stringify!($name), ".cl")),
+            prepare: $module::$name,
+        }),*];
+    };
+}
+
+builtins! {
+    images::mandelbrot, "Mandelbrot escape times", [Knob::size("pixels a side", 128, 8192)];
+    arithmetic::collatz, "Collatz sequence lengths", [Knob::size("starting numbers", 3072, 1 << 24)];
+    irregular::bfs, "Breadth-first search, one launch a level", [Knob::size("vertices", 12288, 1 << 22)];
+    irregular::spmv, "CSR sparse matrix times vector", [Knob::size("rows", 16384, 1 << 22)];
+    irregular::bsearch, "Binary search with an early exit",
+        [Knob::size("keys", 24576, 1 << 24), Knob::share("density", "share of keys in the table", 0.5)];
+    workgroup::histogram, "Histogram with LDS and global atomics",
+        [Knob::size("samples", 393_216, 1 << 26), Knob::share("density", "share of samples in range", 0.9)];
+    workgroup::reduce, "Tree reduction in LDS", [Knob::size("values", 131_072, 1 << 26)];
+    workgroup::bitonic, "Bitonic sort of 256-key tiles", [Knob::size("keys", 14336, 1 << 26)];
+    arithmetic::nbody, "All-pairs gravity", [Knob::size("bodies", 704, 1 << 16)];
+    workgroup::matmul, "Tiled matrix multiply", [Knob::size("rows and columns", 120, 2048)];
+    raytrace::raytrace, "Sphere ray tracer with shadows", [Knob::size("pixels a side", 128, 4096)];
+    images::stencil, "Heat diffusion with borders", [Knob::size("cells a side", 250, 4096)];
+    arithmetic::guarded, "Guarded update: a soft limiter", [
+        Knob::size("work-items", 131_072, 1 << 20),
+        Knob::count("rounds", "samples for each work-item", 4, 1, 256),
+        Knob::share("density", "share of samples that are updated", 0.25),
+        Knob::share("clustering", "chance that a sample goes the way of the one before", 0.0),
+    ];
+    machines::sortnet, "Sorting network over indexed private arrays", [Knob::size("lists", 2560, 1 << 22)];
+    machines::lexer, "Tokenizer: a divergent state machine", [Knob::size("lines", 2560, 1 << 22)];
+    machines::pathfill, "Path filling: a uniform state machine", [Knob::size("pixels a side", 64, 4096)];
+    machines::glob, "Wildcard matching with gotos", [Knob::size("names", 6144, 1 << 22)];
+    images::peaks, "Local maxima by a short-circuit condition",
+        [Knob::size("pixels a side", 320, 8192), Knob::share("density", "share of pixels over the floor", 0.25)];
+    irregular::hashprobe, "Hash table lookup: a loop with three exits",
+        [Knob::size("keys", 24576, 1 << 23), Knob::share("density", "share of keys in the table", 0.5)];
+}

@@ -1,0 +1,135 @@
+//! Workload files.
+
+mod buffer;
+mod launch;
+mod node;
+mod signature;
+
+use std::path::{Path, PathBuf};
+
+use toml::de::{DeTable, DeValue};
+use wavetune_sim::Target;
+
+use crate::error::{Error, Result};
+use crate::{Input, Instance, Source, SourceOptions};
+use buffer::BufferEntry;
+use launch::LaunchEntry;
+use node::{Document, Node, Span};
+pub(crate) use signature::describe;
+
+const FORMAT: u64 = 1;
+const MAX_BUFFERS: usize = 4096;
+const MAX_TOTAL_GIB: u64 = 8;
+
+#[derive(Debug)]
+pub(crate) struct WorkloadFile {
+    pub name: String,
+    pub document: Document,
+    pub target: Option<Target>,
+    code: Option<(PathBuf, Span)>,
+    buffers: Vec<BufferEntry>,
+    launches: Vec<LaunchEntry>,
+}
+
+impl WorkloadFile {
+    pub fn parse(text: &str, path: &Path) -> Result<WorkloadFile> {
+        let document = Document { path: path.display().to_string(), text: text.into() };
+        let root = DeTable::parse(text).map_err(|error| {
+            document.error(&error.span().unwrap_or_default(), format!("invalid TOML: {}", error.message()))
+        })?;
+        let value = &DeValue::Table(root.into_inner());
+        let root = Node { document: &document, key: "workload", key_span: 0..0, span: 0..0, value };
+        // A newer format comes first, as it would explain any unknown key.
+        root.entries()?.iter().filter(|entry| entry.key == "format").try_for_each(check_format)?;
+        let table = root.table(&["format", "code", "target", "buffers", "launch"])?;
+
+        let folder = path.parent().unwrap_or(Path::new(""));
+        let code = table.read("code", |node| Ok((folder.join(node.string()?), node.span.clone())))?;
+        let target = table.read("target", |node| {
+            node.string()?.parse::<Target>().map_err(|error| document.locate(&node.span, error.into()))
+        })?;
+        let buffers = table.read("buffers", |node| parse_buffers(node, folder))?.unwrap_or_default();
+        let launches = table.get("launch").map(Node::one_or_more).unwrap_or_default();
+        let launches: Vec<_> =
+            launches.iter().map(|node| LaunchEntry::parse(node, &buffers)).collect::<Result<_>>()?;
+        if launches.is_empty() {
+            return Err(Error::bad("the workload has no `[[launch]]`").in_file(path));
+        }
+        let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+        Ok(WorkloadFile { name, document, target, code, buffers, launches })
+    }
+
+    pub fn has_random_data(&self) -> bool {
+        self.buffers.iter().any(BufferEntry::is_random)
+    }
+
+    /// The options, with this file's target unless they name one.
+    pub fn options(&self, options: &SourceOptions) -> SourceOptions {
+        SourceOptions { target: options.target.or(self.target), ..options.clone() }
+    }
+
+    pub fn code_path<'a>(&'a self, replacement: Option<&'a Path>) -> Result<&'a Path> {
+        match (replacement, &self.code) {
+            (Some(path), _) => Ok(path),
+            (None, Some((path, span))) => match path.metadata() {
+                Ok(_) => Ok(path),
+                Err(cause) => {
+                    Err(self.document.error(span, format!("cannot read `{}`: {cause}", path.display())))
+                }
+            },
+            (None, None) => Err(Error::bad("the workload has no `code`; add it, or give `--code`")
+                .in_file(self.document.path.as_ref())),
+        }
+    }
+
+    pub fn source(&self, replacement: Option<&Path>, options: &SourceOptions) -> Result<Source> {
+        let source = Source::open(self.code_path(replacement)?, &self.options(options))?;
+        let kernels = source.code.kernels().map_err(|error| source.locate(error))?;
+        self.launches.iter().try_for_each(|launch| signature::check(launch, &kernels, &self.document))?;
+        Ok(source)
+    }
+
+    /// `reseed` is mixed into every buffer's own seed.
+    pub fn instance(&self, reseed: u64, input: Input) -> Result<Instance> {
+        let as_written = !self.has_random_data() || (reseed == 0 && input == Input::Measured);
+        let mut instance = Instance::default();
+        let mut ids = Vec::new();
+        for buffer in &self.buffers {
+            let located = |cause| self.document.error(&buffer.span, cause);
+            let bytes = buffer.contents(reseed, input).map_err(located)?;
+            let expectation = if as_written { buffer.expectation().map_err(located)? } else { None };
+            ids.push(instance.add(&buffer.name, buffer.element, bytes, expectation)?);
+        }
+        instance.launches = self.launches.iter().map(|launch| launch.bind(&ids)).collect();
+        Ok(instance)
+    }
+}
+
+fn check_format(node: &Node) -> Result<()> {
+    match node.integer(1, u64::MAX)? {
+        FORMAT => Ok(()),
+        newer => {
+            Err(node
+                .error(format!("format {newer} is from a newer wavetune; this one reads format {FORMAT}")))
+        }
+    }
+}
+
+fn parse_buffers(node: &Node, folder: &Path) -> Result<Vec<BufferEntry>> {
+    let mut buffers = Vec::new();
+    let mut total = 0;
+    for entry in node.entries()? {
+        let buffer = BufferEntry::parse(&entry, folder)?;
+        total += buffer.host_bytes();
+        if total > MAX_TOTAL_GIB << 30 {
+            return Err(
+                entry.error(format!("the buffers together are over the limit of {MAX_TOTAL_GIB} GiB"))
+            );
+        }
+        if buffers.len() == MAX_BUFFERS {
+            return Err(entry.error(format!("the workload is over the limit of {MAX_BUFFERS} buffers")));
+        }
+        buffers.push(buffer);
+    }
+    Ok(buffers)
+}

@@ -1,0 +1,44 @@
+//! Files as people save them, read within a limit.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use crate::error::{Error, Result};
+
+/// Reads a whole file. The limit also stops an endless pipe or device.
+pub(crate) fn read(path: &Path, limit_mib: u64) -> Result<Vec<u8>> {
+    let limit = limit_mib << 20;
+    let unreadable = |cause| Error::bad(format!("cannot read the file: {cause}")).in_file(path);
+    let file = File::open(path).map_err(unreadable)?;
+    let size = file.metadata().map_err(unreadable)?.len();
+    let mut bytes = Vec::new();
+    if size <= limit {
+        file.take(limit + 1).read_to_end(&mut bytes).map_err(unreadable)?;
+    }
+    if size.max(bytes.len() as u64) > limit {
+        return Err(Error::bad(format!("the file is over the limit of {limit_mib} MiB")).in_file(path));
+    }
+    Ok(bytes)
+}
+
+/// Decodes UTF-8 or marked UTF-16, with any line ends. Other encodings lose only their non-ASCII letters.
+pub(crate) fn decode(bytes: &[u8]) -> Result<String> {
+    let utf16 = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
+        String::from_utf16_lossy(&rest.as_chunks().0.iter().copied().map(unit).collect::<Vec<_>>())
+    };
+    let text = match bytes {
+        [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
+        [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
+        [0xef, 0xbb, 0xbf, rest @ ..] | rest => String::from_utf8_lossy(rest).into_owned(),
+    };
+    if text.contains('\0') {
+        return Err(Error::bad("the file is not text: it holds zero bytes; save it as UTF-8"));
+    }
+    Ok(if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text })
+}
+
+/// A path's extension in lower case, or nothing.
+pub(crate) fn extension(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}

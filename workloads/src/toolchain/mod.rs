@@ -1,0 +1,132 @@
+//! Calling clang, llc and llvm-objdump.
+
+mod find;
+mod libraries;
+mod opencl;
+mod tool;
+
+use std::path::{Path, PathBuf};
+
+use wavetune_sim::{Target, WaveSize};
+
+use crate::error::{Error, Result};
+use crate::text;
+use find::Llvm;
+use tool::Tool;
+
+/// Where LLVM is, and what more to tell it. By default it is looked for on `PATH` and in ROCm.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Toolchain {
+    /// The folder that holds clang, llc and llvm-objdump, or one of those programs.
+    pub llvm: Option<PathBuf>,
+    /// The folder of ROCm's device libraries or, for R600, of libclc.
+    pub device_libs: Option<PathBuf>,
+    /// More arguments for clang, such as `-DTILE=8`.
+    pub clang_args: Vec<String>,
+    /// Whether to leave out comments, source lines and functions that no kernel calls, as the built-ins do.
+    pub terse: bool,
+}
+
+/// How far to take source code through LLVM.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Stage {
+    /// GCN or RDNA assembly from every pass but the pre-emit peephole.
+    BeforePeephole,
+    /// R600 MIR whose control flow is not yet structured.
+    Unstructured,
+    /// What llc emits: assembly, or for R600 an object.
+    Finished,
+}
+
+impl Toolchain {
+    /// Compiles `text`, which is LLVM IR if `path` ends in `.ll` and otherwise OpenCL C. The path need not
+    /// exist: it names the source in messages, and its folder is searched for includes.
+    pub fn compile(&self, path: &Path, text: &str, target: Target, stage: Stage) -> Result<Vec<u8>> {
+        let is_ir = text::extension(path) == "ll";
+        let tools: &[&str] = if is_ir { &["llc"] } else { &["clang", "llc"] };
+        let llvm = Llvm::find(self.llvm.as_deref(), tools, target)?;
+        let ir = if is_ir { text.into() } else { opencl::to_ir(self, &llvm, path, text, target)? };
+        let run = |args: &[&str], input: &[u8]| {
+            let failure =
+                |said: String| llc_failure(&said.replace("<stdin>", &path.display().to_string()), target);
+            self.llc(&llvm, &ir, target).args(args).pipe(input)?.map_err(failure)
+        };
+        match (stage, target.is_r600()) {
+            (Stage::Finished, false) => run(&[], ir.as_bytes()),
+            (Stage::Finished, true) => run(&["-filetype=obj"], ir.as_bytes()),
+            (Stage::BeforePeephole, false) => {
+                let mir = run(&["-stop-before=si-pre-emit-peephole"], ir.as_bytes())?;
+                let mir = readable_mir(&String::from_utf8_lossy(&mir));
+                run(&["-x", "mir", "-start-after=si-pre-emit-peephole"], mir.as_bytes())
+            }
+            (Stage::Unstructured, true) => {
+                let args =
+                    ["-r600-ir-structurize=false", "-r600-if-convert=false", "-stop-after=block-placement"];
+                run(&args, ir.as_bytes())
+            }
+            _ => Err(Error::bad(format!("{target} has no stage {stage:?}"))),
+        }
+    }
+
+    fn llc(&self, llvm: &Llvm, ir: &str, target: Target) -> Tool {
+        let mut llc = llvm.tool("llc").args(["-O2", &format!("-mcpu={}", target.processor())]);
+        if ir_triple(ir).is_none() {
+            llc = llc.args([format!("-mtriple={}", triple(target))]);
+        }
+        if self.terse {
+            llc = llc.args(["-asm-verbose=false"]);
+        }
+        llc.args(width_attribute(target).map(|width| format!("-mattr={width}")))
+    }
+}
+
+fn triple(target: Target) -> &'static str {
+    if target.is_r600() { "r600--" } else { "amdgcn-amd-amdhsa" }
+}
+
+/// The feature that selects a width other than the processor's default.
+fn width_attribute(target: Target) -> Option<&'static str> {
+    (target.is_rdna() && target.wave() == WaveSize::Wave64).then_some("+wavefrontsize64")
+}
+
+/// llc reports malformed IR by line and column. Any other failure on R600 is a limit of that back end.
+fn llc_failure(said: &str, target: Target) -> Error {
+    let malformed = said.lines().any(|line| line.contains(".ll:") && line.contains(": error: "));
+    if target.is_r600() && !malformed {
+        let cause = said.lines().next().unwrap_or_default();
+        return Error::inexpressible(format!("LLVM cannot compile this for {target}: {cause}"));
+    }
+    Error::bad(format!("llc failed:\n{said}"))
+}
+
+/// Mends two things that llc prints in MIR and cannot read back.
+fn readable_mir(mir: &str) -> String {
+    let operand = |text: &str| match text.find("implicit") {
+        Some(at) => format!("{}{}", &text[..at], text[at..].replace("$vcc_lo", "$vcc")),
+        None => text.to_owned(),
+    };
+    let lines = mir.split_inclusive('\n').filter(|line| !line.trim_start().starts_with("scavengeFI:"));
+    lines.flat_map(|line| line.split_inclusive(',')).map(operand).collect()
+}
+
+fn quoted_after<'a>(text: &'a str, key: &str) -> Option<&'a str> {
+    Some(text.split_once(key)?.1.split_once('"')?.0)
+}
+
+fn ir_triple(ir: &str) -> Option<&str> {
+    ir.lines()
+        .find_map(|line| quoted_after(line, "target triple = \"").filter(|_| line.starts_with("target")))
+}
+
+/// The target that LLVM IR was made for, if it says.
+pub(crate) fn ir_target(ir: &str) -> Result<Option<Target>> {
+    if let Some(triple) = ir_triple(ir).filter(|t| !t.starts_with("amdg") && !t.starts_with("r600")) {
+        return Err(Error::bad(format!("the IR is for `{triple}`, which is not an AMD GPU")));
+    }
+    let Some(processor) = quoted_after(ir, "\"target-cpu\"=\"") else { return Ok(None) };
+    let target: Target = processor.parse()?;
+    let wide = quoted_after(ir, "\"target-features\"=\"").is_some_and(|all| all.contains("+wavefrontsize64"));
+    Ok(Some(if wide { target.with_wave(WaveSize::Wave64)? } else { target }))
+}

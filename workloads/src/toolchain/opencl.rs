@@ -1,0 +1,87 @@
+//! OpenCL C to LLVM IR.
+
+use std::ffi::OsString;
+use std::path::Path;
+
+use wavetune_sim::Target;
+
+use super::find::Llvm;
+use super::libraries::{self, INSTALL_LIBCLC, INSTALL_ROCM};
+use super::{Toolchain, triple, width_attribute};
+use crate::error::{Error, Result};
+
+pub(super) fn to_ir(
+    toolchain: &Toolchain,
+    llvm: &Llvm,
+    path: &Path,
+    text: &str,
+    target: Target,
+) -> Result<String> {
+    let library = library_args(toolchain.device_libs.as_deref(), target)?;
+    let install = if target.is_r600() { INSTALL_LIBCLC } else { INSTALL_ROCM };
+    let folder = Path::new(".").join(path.parent().unwrap_or(Path::new("")));
+    let detail: &[&str] = match (toolchain.terse, target.is_r600()) {
+        (true, _) => &["-mllvm", "-amdgpu-internalize-symbols"],
+        (false, true) => &["-cl-kernel-arg-info"],
+        (false, false) => &["-cl-kernel-arg-info", "-gline-tables-only"],
+    };
+    let clang = llvm
+        .tool("clang")
+        .args(["-target", triple(target), &format!("-mcpu={}", target.processor())])
+        .args(width_attribute(target).map(|_| "-mwavefrontsize64"))
+        .args(["-O2", "-w", "-fno-crash-diagnostics", "-S", "-emit-llvm"])
+        .args(detail)
+        // R600's llc crashes on the long vectors that private arrays would become.
+        .args(if target.is_r600() { &["-mllvm", "-disable-promote-alloca-to-vector"][..] } else { &[] })
+        .args(library.clone().unwrap_or_else(|| vec!["-nogpulib".into()]))
+        .args([joined("-I", &folder)])
+        .args(&toolchain.clang_args)
+        .args(["-x", "cl", "-", "-o", "-"]);
+    // The source goes through a pipe because clang reads a file name that starts with `@` as a file of
+    // options, even behind a folder.
+    let name =
+        path.display().to_string().replace('\\', "\\\\").replace('"', "\\\"").replace(['\n', '\r'], " ");
+    let ir = clang.pipe(format!("#line 1 \"{name}\"\n{text}").as_bytes())?.map_err(|said| {
+        if said.contains("ROCm device library") {
+            Error::bad(format!("the device libraries do not cover {target}; {install}"))
+        } else {
+            Error::bad(format!("clang failed:\n{said}"))
+        }
+    })?;
+    let ir = String::from_utf8_lossy(&ir).into_owned();
+    match undefined_function(&ir) {
+        Some(name) if library.is_none() => Err(Error::bad(format!("nothing defines `{name}`; {install}"))),
+        _ => Ok(ir),
+    }
+}
+
+/// The arguments that link the built-in functions, if they are installed. Some kernels need none.
+fn library_args(given: Option<&Path>, target: Target) -> Result<Option<Vec<OsString>>> {
+    if target.is_r600() {
+        let link = ["-Xclang", "-mlink-builtin-bitcode", "-Xclang"].map(OsString::from);
+        return Ok(libraries::libclc(given, target).map(|file| [&link[..], &[file.into()]].concat()));
+    }
+    Ok(libraries::rocm(given)?.map(|folder| {
+        let mut args = vec![joined("--rocm-device-lib-path=", &folder)];
+        if !folder.join("oclc_abi_version_600.bc").is_file() {
+            args.push("-mcode-object-version=5".into());
+        }
+        args
+    }))
+}
+
+fn joined(option: &str, path: &Path) -> OsString {
+    [option.as_ref(), path.as_os_str()].into_iter().collect()
+}
+
+/// The first function that the IR declares and that is not an intrinsic, without its mangling.
+fn undefined_function(ir: &str) -> Option<&str> {
+    let declarations = ir.lines().filter(|line| line.starts_with("declare "));
+    let mut names = declarations.filter_map(|line| Some(line.split_once('@')?.1.split_once('(')?.0));
+    let name = names.find(|name| !name.starts_with("llvm."))?;
+    let plain = name.strip_prefix("_Z").and_then(|rest| {
+        let (length, rest) = rest.split_at(rest.find(|c: char| !c.is_ascii_digit())?);
+        rest.get(..length.parse().ok()?)
+    });
+    Some(plain.unwrap_or(name))
+}

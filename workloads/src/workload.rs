@@ -1,0 +1,152 @@
+//! A kernel together with its inputs.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use wavetune_sim::Target;
+
+use crate::builtin::{self, Builtin};
+use crate::error::{Error, Result, did_you_mean};
+use crate::file::WorkloadFile;
+use crate::knob::{Knob, Knobs};
+use crate::source::{Source, SourceOptions};
+use crate::{Input, Instance, text};
+
+const MAX_FILE_MIB: u64 = 8;
+
+/// A built-in workload or a workload file. It is cheap to clone: code and buffers are made on request.
+#[derive(Clone, Debug)]
+pub struct Workload {
+    origin: Origin,
+    knobs: Knobs,
+    /// Replaces the workload's own code.
+    code: Option<PathBuf>,
+}
+
+#[derive(Clone, Debug)]
+enum Origin {
+    Builtin(&'static Builtin),
+    File(Arc<WorkloadFile>),
+}
+
+impl Workload {
+    /// Every built-in workload.
+    pub fn builtins() -> Vec<Workload> {
+        builtin::ALL.iter().map(Workload::builtin).collect()
+    }
+
+    fn builtin(builtin: &'static Builtin) -> Workload {
+        let knobs = Knobs([builtin.knobs, &[Knob::SEED]].concat());
+        Workload { origin: Origin::Builtin(builtin), knobs, code: None }
+    }
+
+    /// The built-in of this name, or else the workload file at this path.
+    pub fn open(name: &Path) -> Result<Workload> {
+        if let Some(builtin) = builtin::ALL.iter().find(|builtin| name.as_os_str() == builtin.name) {
+            return Ok(Workload::builtin(builtin));
+        }
+        let shown = name.display().to_string();
+        if !name.exists() && !shown.contains(['.', '/']) {
+            let hint = did_you_mean(&shown, builtin::ALL.iter().map(|builtin| builtin.name));
+            return Err(Error::bad(format!("`{shown}` is neither a built-in workload nor a file{hint}")));
+        }
+        if ["s", "amdgcn", "hsaco", "co", "o", "mir", "cl", "ll"].contains(&text::extension(name).as_str()) {
+            let advice =
+                format!("this is code, with no inputs; `wavetune init {shown}` writes a workload file");
+            return Err(Error::bad(advice).in_file(name));
+        }
+        let text = text::decode(&text::read(name, MAX_FILE_MIB)?).map_err(|error| error.in_file(name))?;
+        Workload::parse(&text, name)
+    }
+
+    /// Reads the text of a workload file. The files that it names are relative to `path`.
+    pub fn parse(text: &str, path: &Path) -> Result<Workload> {
+        let file = WorkloadFile::parse(text, path)?;
+        let knobs = Knobs(if file.has_random_data() { vec![Knob::SEED] } else { Vec::new() });
+        Ok(Workload { origin: Origin::File(Arc::new(file)), knobs, code: None })
+    }
+
+    /// A built-in's name, or a file's name without its extension.
+    pub fn name(&self) -> &str {
+        match &self.origin {
+            Origin::Builtin(builtin) => builtin.name,
+            Origin::File(file) => &file.name,
+        }
+    }
+
+    /// What a built-in computes, or where a file is.
+    pub fn description(&self) -> &str {
+        match &self.origin {
+            Origin::Builtin(builtin) => builtin.about,
+            Origin::File(file) => &file.document.path,
+        }
+    }
+
+    /// Whether this is a built-in.
+    pub fn is_builtin(&self) -> bool {
+        matches!(self.origin, Origin::Builtin(_))
+    }
+
+    /// The target that a workload file names. Its code may name one when the file does not.
+    pub fn target(&self) -> Option<Target> {
+        match &self.origin {
+            Origin::Builtin(_) => None,
+            Origin::File(file) => file.target,
+        }
+    }
+
+    /// What can be adjusted about the input.
+    pub fn knobs(&self) -> &[Knob] {
+        &self.knobs.0
+    }
+
+    /// The same workload with one knob set.
+    pub fn with_knob(&self, name: &str, value: f64) -> Result<Workload> {
+        let mut changed = self.clone();
+        changed.knobs.set(self.name(), name, value)?;
+        Ok(changed)
+    }
+
+    /// The same inputs for another build of the kernels.
+    pub fn with_code(&self, path: &Path) -> Workload {
+        Workload { code: Some(path.to_owned()), ..self.clone() }
+    }
+
+    /// The code, read or compiled, and checked against the launches. On R600, source code gives the
+    /// unstructured control-flow graph.
+    pub fn source(&self, options: &SourceOptions) -> Result<Source> {
+        match (&self.origin, &self.code) {
+            (Origin::Builtin(builtin), None) => builtin.source(options),
+            (Origin::Builtin(_), Some(path)) => Source::open(path, options),
+            (Origin::File(file), code) => file.source(code.as_deref(), options),
+        }
+    }
+
+    /// The finished code of LLVM's own R600 back end, where there is source code that it can compile.
+    pub fn llvm_source(&self, options: &SourceOptions) -> Result<Option<Source>> {
+        match (&self.origin, &self.code) {
+            (Origin::Builtin(builtin), None) => builtin.llvm_source(options),
+            (Origin::Builtin(_), Some(path)) => Source::open_r600_peer(path, options),
+            (Origin::File(file), code) => {
+                Source::open_r600_peer(file.code_path(code.as_deref())?, &file.options(options))
+            }
+        }
+    }
+
+    /// Whether [`Input::Training`] is other data than [`Input::Measured`].
+    pub fn has_training_input(&self) -> bool {
+        match &self.origin {
+            Origin::Builtin(_) => true,
+            Origin::File(file) => file.has_random_data(),
+        }
+    }
+
+    /// Builds the buffers and launches. A file's `expect` holds only for its own seeds, so reseeded data
+    /// has nothing to check.
+    pub fn instance(&self, input: Input) -> Result<Instance> {
+        match &self.origin {
+            Origin::Builtin(builtin) => Ok(builtin.instance(&self.knobs, input)),
+            Origin::File(file) => file.instance(self.knobs.get("seed") as u64, input),
+        }
+    }
+}
