@@ -1,0 +1,299 @@
+; Generated from kernels/matmul.cl by `make kernels`; do not edit.
+	.amdgcn_target "amdgcn-amd-amdhsa--gfx1030"
+	.amdhsa_code_object_version 6
+	.text
+	.protected	matmul
+	.globl	matmul
+	.p2align	8
+	.type	matmul,@function
+matmul:
+	s_load_dwordx4 s[12:15], s[4:5], 0x48
+	s_waitcnt lgkmcnt(0)
+	s_clause 0x2
+	s_load_dword s15, s[4:5], 0x18
+	s_load_dwordx4 s[8:11], s[4:5], 0x0
+	s_load_dwordx2 s[4:5], s[4:5], 0x10
+	s_lshl_b32 s2, s6, 4
+	s_lshl_b32 s0, s7, 4
+	s_waitcnt lgkmcnt(0)
+	s_cmp_eq_u32 s15, 0
+	v_add3_u32 v2, s12, s2, v0
+	v_add3_u32 v7, s14, s0, v1
+	s_mov_b32 s14, 0
+	s_cbranch_scc1 .LBB0_9
+	v_lshlrev_b32_e32 v9, 6, v1
+	v_lshlrev_b32_e32 v3, 2, v0
+	v_mad_u64_u32 v[5:6], null, v1, s15, v[0:1]
+	v_cmp_gt_u32_e32 vcc, s15, v7
+	v_cmp_gt_u32_e64 s[0:1], s15, v2
+	v_or_b32_e32 v10, v9, v3
+	v_or_b32_e32 v11, 0x400, v3
+	v_mad_u64_u32 v[3:4], null, v7, s15, v[0:1]
+	v_add3_u32 v4, s12, s2, v5
+	v_mov_b32_e32 v6, 0
+	v_mov_b32_e32 v8, 0
+	s_lshl_b32 s16, s15, 4
+	s_branch .LBB0_4
+.LBB0_2:
+	s_or_b64 exec, exec, s[12:13]
+.LBB0_3:
+	s_or_b64 exec, exec, s[6:7]
+	s_waitcnt vmcnt(0)
+	ds_write_b32 v10, v5 offset:1024
+	s_waitcnt lgkmcnt(0)
+	s_barrier
+	buffer_gl0_inv
+	ds_read2_b32 v[12:13], v11 offset1:16
+	ds_read2_b32 v[14:15], v9 offset1:1
+	ds_read2_b32 v[16:17], v9 offset0:2 offset1:3
+	ds_read2_b32 v[18:19], v11 offset0:32 offset1:48
+	ds_read2_b32 v[20:21], v11 offset0:64 offset1:80
+	ds_read2_b32 v[22:23], v9 offset0:4 offset1:5
+	ds_read2_b32 v[24:25], v9 offset0:6 offset1:7
+	ds_read2_b32 v[26:27], v9 offset0:8 offset1:9
+	ds_read2_b32 v[28:29], v9 offset0:10 offset1:11
+	ds_read2_b32 v[30:31], v9 offset0:12 offset1:13
+	ds_read2_b32 v[32:33], v9 offset0:14 offset1:15
+	v_add_nc_u32_e32 v4, s16, v4
+	s_add_i32 s14, s14, 16
+	s_cmp_ge_u32 s14, s15
+	s_waitcnt lgkmcnt(9)
+	v_fmac_f32_e32 v8, v14, v12
+	v_fmac_f32_e32 v8, v15, v13
+	s_waitcnt lgkmcnt(7)
+	v_fmac_f32_e32 v8, v16, v18
+	v_fmac_f32_e32 v8, v17, v19
+	ds_read2_b32 v[12:13], v11 offset0:96 offset1:112
+	ds_read2_b32 v[14:15], v11 offset0:128 offset1:144
+	ds_read2_b32 v[16:17], v11 offset0:160 offset1:176
+	ds_read2_b32 v[18:19], v11 offset0:192 offset1:208
+	s_waitcnt lgkmcnt(9)
+	v_fmac_f32_e32 v8, v22, v20
+	v_fmac_f32_e32 v8, v23, v21
+	ds_read2_b32 v[20:21], v11 offset0:224 offset1:240
+	s_waitcnt lgkmcnt(4)
+	v_fmac_f32_e32 v8, v24, v12
+	v_fmac_f32_e32 v8, v25, v13
+	s_waitcnt lgkmcnt(3)
+	v_fmac_f32_e32 v8, v26, v14
+	v_fmac_f32_e32 v8, v27, v15
+	s_waitcnt lgkmcnt(2)
+	v_fmac_f32_e32 v8, v28, v16
+	v_fmac_f32_e32 v8, v29, v17
+	s_waitcnt lgkmcnt(1)
+	v_fmac_f32_e32 v8, v30, v18
+	v_fmac_f32_e32 v8, v31, v19
+	s_waitcnt lgkmcnt(0)
+	v_fmac_f32_e32 v8, v32, v20
+	v_fmac_f32_e32 v8, v33, v21
+	s_barrier
+	buffer_gl0_inv
+	s_cbranch_scc1 .LBB0_10
+.LBB0_4:
+	v_add_nc_u32_e32 v5, s14, v0
+	v_mov_b32_e32 v12, 0
+	v_cmp_gt_u32_e64 s[2:3], s15, v5
+	s_and_b64 s[2:3], vcc, s[2:3]
+	s_and_saveexec_b64 s[6:7], s[2:3]
+	s_cbranch_execz .LBB0_6
+	v_add_nc_u32_e32 v5, s14, v3
+	v_lshlrev_b64 v[12:13], 2, v[5:6]
+	v_add_co_u32 v12, s[2:3], s8, v12
+	v_add_co_ci_u32_e64 v13, null, s9, v13, s[2:3]
+	global_load_dword v12, v[12:13], off
+.LBB0_6:
+	s_or_b64 exec, exec, s[6:7]
+	v_mov_b32_e32 v5, 0
+	s_waitcnt vmcnt(0)
+	ds_write_b32 v10, v12
+	s_and_saveexec_b64 s[6:7], s[0:1]
+	s_cbranch_execz .LBB0_3
+	v_add_nc_u32_e32 v5, s14, v1
+	v_cmp_gt_u32_e64 s[2:3], s15, v5
+	v_mov_b32_e32 v5, 0
+	s_and_saveexec_b64 s[12:13], s[2:3]
+	s_cbranch_execz .LBB0_2
+	v_mov_b32_e32 v5, v6
+	v_lshlrev_b64 v[12:13], 2, v[4:5]
+	v_add_co_u32 v12, s[2:3], s10, v12
+	v_add_co_ci_u32_e64 v13, null, s11, v13, s[2:3]
+	global_load_dword v5, v[12:13], off
+	s_branch .LBB0_2
+.LBB0_9:
+	v_mov_b32_e32 v8, 0
+.LBB0_10:
+	v_max_u32_e32 v0, v7, v2
+	s_mov_b64 s[0:1], exec
+	v_cmpx_gt_u32_e64 s15, v0
+	s_cbranch_execz .LBB0_12
+	v_mad_u64_u32 v[0:1], null, v7, s15, v[2:3]
+	v_mov_b32_e32 v1, 0
+	v_lshlrev_b64 v[0:1], 2, v[0:1]
+	v_add_co_u32 v0, vcc, s4, v0
+	v_add_co_ci_u32_e64 v1, null, s5, v1, vcc
+	global_store_dword v[0:1], v8, off
+.LBB0_12:
+	s_endpgm
+	.section	.rodata,"a",@progbits
+	.p2align	6, 0x0
+	.amdhsa_kernel matmul
+		.amdhsa_group_segment_fixed_size 2048
+		.amdhsa_private_segment_fixed_size 0
+		.amdhsa_kernarg_size 288
+		.amdhsa_user_sgpr_count 6
+		.amdhsa_user_sgpr_private_segment_buffer 1
+		.amdhsa_user_sgpr_dispatch_ptr 0
+		.amdhsa_user_sgpr_queue_ptr 0
+		.amdhsa_user_sgpr_kernarg_segment_ptr 1
+		.amdhsa_user_sgpr_dispatch_id 0
+		.amdhsa_user_sgpr_flat_scratch_init 0
+		.amdhsa_user_sgpr_private_segment_size 0
+		.amdhsa_wavefront_size32 0
+		.amdhsa_uses_dynamic_stack 0
+		.amdhsa_system_sgpr_private_segment_wavefront_offset 0
+		.amdhsa_system_sgpr_workgroup_id_x 1
+		.amdhsa_system_sgpr_workgroup_id_y 1
+		.amdhsa_system_sgpr_workgroup_id_z 0
+		.amdhsa_system_sgpr_workgroup_info 0
+		.amdhsa_system_vgpr_workitem_id 1
+		.amdhsa_next_free_vgpr 34
+		.amdhsa_next_free_sgpr 17
+		.amdhsa_reserve_vcc 1
+		.amdhsa_reserve_flat_scratch 0
+		.amdhsa_float_round_mode_32 0
+		.amdhsa_float_round_mode_16_64 0
+		.amdhsa_float_denorm_mode_32 3
+		.amdhsa_float_denorm_mode_16_64 3
+		.amdhsa_dx10_clamp 1
+		.amdhsa_ieee_mode 1
+		.amdhsa_fp16_overflow 0
+		.amdhsa_workgroup_processor_mode 1
+		.amdhsa_memory_ordered 1
+		.amdhsa_forward_progress 1
+		.amdhsa_shared_vgpr_count 0
+		.amdhsa_exception_fp_ieee_invalid_op 0
+		.amdhsa_exception_fp_denorm_src 0
+		.amdhsa_exception_fp_ieee_div_zero 0
+		.amdhsa_exception_fp_ieee_overflow 0
+		.amdhsa_exception_fp_ieee_underflow 0
+		.amdhsa_exception_fp_ieee_inexact 0
+		.amdhsa_exception_int_div_zero 0
+	.end_amdhsa_kernel
+	.text
+.Lfunc_end0:
+	.size	matmul, .Lfunc_end0-matmul
+
+	.set matmul.num_vgpr, 34
+	.set matmul.num_agpr, 0
+	.set matmul.numbered_sgpr, 17
+	.set matmul.num_named_barrier, 0
+	.set matmul.private_seg_size, 0
+	.set matmul.uses_vcc, 1
+	.set matmul.uses_flat_scratch, 0
+	.set matmul.has_dyn_sized_stack, 0
+	.set matmul.has_recursion, 0
+	.set matmul.has_indirect_call, 0
+	.p2alignl 6, 3214868480
+	.fill 48, 4, 3214868480
+	.section	.AMDGPU.gpr_maximums,"",@progbits
+	.set amdgpu.max_num_vgpr, 0
+	.set amdgpu.max_num_agpr, 0
+	.set amdgpu.max_num_sgpr, 0
+	.set amdgpu.max_num_named_barrier, 0
+	.text
+	.ident	"Debian clang version 22.1.8 (1~deb12u1)"
+	.section	".note.GNU-stack","",@progbits
+	.amdgpu_metadata
+---
+amdhsa.kernels:
+  - .args:
+      - .address_space:  global
+        .is_const:       true
+        .offset:         0
+        .size:           8
+        .type_name:      'float*'
+        .value_kind:     global_buffer
+      - .address_space:  global
+        .is_const:       true
+        .offset:         8
+        .size:           8
+        .type_name:      'float*'
+        .value_kind:     global_buffer
+      - .address_space:  global
+        .offset:         16
+        .size:           8
+        .type_name:      'float*'
+        .value_kind:     global_buffer
+      - .offset:         24
+        .size:           4
+        .type_name:      uint
+        .value_kind:     by_value
+      - .offset:         32
+        .size:           4
+        .value_kind:     hidden_block_count_x
+      - .offset:         36
+        .size:           4
+        .value_kind:     hidden_block_count_y
+      - .offset:         40
+        .size:           4
+        .value_kind:     hidden_block_count_z
+      - .offset:         44
+        .size:           2
+        .value_kind:     hidden_group_size_x
+      - .offset:         46
+        .size:           2
+        .value_kind:     hidden_group_size_y
+      - .offset:         48
+        .size:           2
+        .value_kind:     hidden_group_size_z
+      - .offset:         50
+        .size:           2
+        .value_kind:     hidden_remainder_x
+      - .offset:         52
+        .size:           2
+        .value_kind:     hidden_remainder_y
+      - .offset:         54
+        .size:           2
+        .value_kind:     hidden_remainder_z
+      - .offset:         72
+        .size:           8
+        .value_kind:     hidden_global_offset_x
+      - .offset:         80
+        .size:           8
+        .value_kind:     hidden_global_offset_y
+      - .offset:         88
+        .size:           8
+        .value_kind:     hidden_global_offset_z
+      - .offset:         96
+        .size:           2
+        .value_kind:     hidden_grid_dims
+    .group_segment_fixed_size: 2048
+    .kernarg_segment_align: 8
+    .kernarg_segment_size: 288
+    .language:       OpenCL C
+    .language_version:
+      - 1
+      - 2
+    .max_flat_workgroup_size: 256
+    .name:           matmul
+    .private_segment_fixed_size: 0
+    .reqd_workgroup_size:
+      - 16
+      - 16
+      - 1
+    .sgpr_count:     19
+    .sgpr_spill_count: 0
+    .symbol:         matmul.kd
+    .uniform_work_group_size: 1
+    .uses_dynamic_stack: false
+    .vgpr_count:     34
+    .vgpr_spill_count: 0
+    .wavefront_size: 64
+    .workgroup_processor_mode: 1
+amdhsa.target:   amdgcn-amd-amdhsa--gfx1030
+amdhsa.version:
+  - 1
+  - 2
+...
+
+	.end_amdgpu_metadata

@@ -1,0 +1,211 @@
+; Generated from kernels/guarded.cl by `make kernels`; do not edit.
+	.amdgcn_target "amdgcn-amd-amdhsa--gfx1030"
+	.amdhsa_code_object_version 6
+	.text
+	.protected	guarded
+	.globl	guarded
+	.p2align	8
+	.type	guarded,@function
+guarded:
+	s_clause 0x2
+	s_load_dword s2, s[4:5], 0x24
+	s_load_dwordx2 s[0:1], s[4:5], 0x40
+	s_load_dwordx4 s[8:11], s[4:5], 0x8
+	s_waitcnt lgkmcnt(0)
+	s_and_b32 s2, s2, 0xffff
+	v_mad_u64_u32 v[0:1], null, s6, s2, v[0:1]
+	v_add_co_u32 v0, s0, s0, v0
+	v_add_co_ci_u32_e64 v1, null, s1, 0, s0
+	s_mov_b32 s1, 0
+	s_mov_b32 s0, s8
+	v_cmp_gt_u64_e32 vcc_lo, s[0:1], v[0:1]
+	v_cmp_gt_u32_e64 s0, s9, v0
+	v_mov_b32_e32 v1, 0
+	s_and_b32 s0, vcc_lo, s0
+	s_and_saveexec_b32 s2, s0
+	s_cbranch_execz .LBB0_5
+	s_load_dwordx2 s[2:3], s[4:5], 0x0
+	s_branch .LBB0_3
+	.p2align	6
+.LBB0_2:
+	s_or_b32 exec_lo, exec_lo, s0
+	v_add_nc_u32_e32 v0, s8, v0
+	v_cmp_le_u32_e32 vcc_lo, s9, v0
+	s_or_b32 s1, vcc_lo, s1
+	s_andn2_b32 exec_lo, exec_lo, s1
+	s_cbranch_execz .LBB0_5
+.LBB0_3:
+	v_lshlrev_b64 v[2:3], 2, v[0:1]
+	s_mov_b32 s0, exec_lo
+	s_waitcnt lgkmcnt(0)
+	v_add_co_u32 v2, vcc_lo, s2, v2
+	v_add_co_ci_u32_e64 v3, null, s3, v3, vcc_lo
+	global_load_dword v4, v[2:3], off
+	s_waitcnt vmcnt(0)
+	v_cmpx_lt_f32_e32 s10, v4
+	s_cbranch_execz .LBB0_2
+	v_subrev_f32_e32 v4, s10, v4
+	v_fma_f32 v4, s11, v4, s10
+	global_store_dword v[2:3], v4, off
+	s_branch .LBB0_2
+.LBB0_5:
+	s_endpgm
+	.section	.rodata,"a",@progbits
+	.p2align	6, 0x0
+	.amdhsa_kernel guarded
+		.amdhsa_group_segment_fixed_size 0
+		.amdhsa_private_segment_fixed_size 0
+		.amdhsa_kernarg_size 280
+		.amdhsa_user_sgpr_count 6
+		.amdhsa_user_sgpr_private_segment_buffer 1
+		.amdhsa_user_sgpr_dispatch_ptr 0
+		.amdhsa_user_sgpr_queue_ptr 0
+		.amdhsa_user_sgpr_kernarg_segment_ptr 1
+		.amdhsa_user_sgpr_dispatch_id 0
+		.amdhsa_user_sgpr_flat_scratch_init 0
+		.amdhsa_user_sgpr_private_segment_size 0
+		.amdhsa_wavefront_size32 1
+		.amdhsa_uses_dynamic_stack 0
+		.amdhsa_system_sgpr_private_segment_wavefront_offset 0
+		.amdhsa_system_sgpr_workgroup_id_x 1
+		.amdhsa_system_sgpr_workgroup_id_y 0
+		.amdhsa_system_sgpr_workgroup_id_z 0
+		.amdhsa_system_sgpr_workgroup_info 0
+		.amdhsa_system_vgpr_workitem_id 0
+		.amdhsa_next_free_vgpr 5
+		.amdhsa_next_free_sgpr 12
+		.amdhsa_reserve_vcc 1
+		.amdhsa_reserve_flat_scratch 0
+		.amdhsa_float_round_mode_32 0
+		.amdhsa_float_round_mode_16_64 0
+		.amdhsa_float_denorm_mode_32 3
+		.amdhsa_float_denorm_mode_16_64 3
+		.amdhsa_dx10_clamp 1
+		.amdhsa_ieee_mode 1
+		.amdhsa_fp16_overflow 0
+		.amdhsa_workgroup_processor_mode 1
+		.amdhsa_memory_ordered 1
+		.amdhsa_forward_progress 1
+		.amdhsa_shared_vgpr_count 0
+		.amdhsa_exception_fp_ieee_invalid_op 0
+		.amdhsa_exception_fp_denorm_src 0
+		.amdhsa_exception_fp_ieee_div_zero 0
+		.amdhsa_exception_fp_ieee_overflow 0
+		.amdhsa_exception_fp_ieee_underflow 0
+		.amdhsa_exception_fp_ieee_inexact 0
+		.amdhsa_exception_int_div_zero 0
+	.end_amdhsa_kernel
+	.text
+.Lfunc_end0:
+	.size	guarded, .Lfunc_end0-guarded
+
+	.set guarded.num_vgpr, 5
+	.set guarded.num_agpr, 0
+	.set guarded.numbered_sgpr, 12
+	.set guarded.num_named_barrier, 0
+	.set guarded.private_seg_size, 0
+	.set guarded.uses_vcc, 1
+	.set guarded.uses_flat_scratch, 0
+	.set guarded.has_dyn_sized_stack, 0
+	.set guarded.has_recursion, 0
+	.set guarded.has_indirect_call, 0
+	.p2alignl 6, 3214868480
+	.fill 48, 4, 3214868480
+	.section	.AMDGPU.gpr_maximums,"",@progbits
+	.set amdgpu.max_num_vgpr, 0
+	.set amdgpu.max_num_agpr, 0
+	.set amdgpu.max_num_sgpr, 0
+	.set amdgpu.max_num_named_barrier, 0
+	.text
+	.ident	"Debian clang version 22.1.8 (1~deb12u1)"
+	.section	".note.GNU-stack","",@progbits
+	.amdgpu_metadata
+---
+amdhsa.kernels:
+  - .args:
+      - .address_space:  global
+        .offset:         0
+        .size:           8
+        .type_name:      'float*'
+        .value_kind:     global_buffer
+      - .offset:         8
+        .size:           4
+        .type_name:      uint
+        .value_kind:     by_value
+      - .offset:         12
+        .size:           4
+        .type_name:      uint
+        .value_kind:     by_value
+      - .offset:         16
+        .size:           4
+        .type_name:      float
+        .value_kind:     by_value
+      - .offset:         20
+        .size:           4
+        .type_name:      float
+        .value_kind:     by_value
+      - .offset:         24
+        .size:           4
+        .value_kind:     hidden_block_count_x
+      - .offset:         28
+        .size:           4
+        .value_kind:     hidden_block_count_y
+      - .offset:         32
+        .size:           4
+        .value_kind:     hidden_block_count_z
+      - .offset:         36
+        .size:           2
+        .value_kind:     hidden_group_size_x
+      - .offset:         38
+        .size:           2
+        .value_kind:     hidden_group_size_y
+      - .offset:         40
+        .size:           2
+        .value_kind:     hidden_group_size_z
+      - .offset:         42
+        .size:           2
+        .value_kind:     hidden_remainder_x
+      - .offset:         44
+        .size:           2
+        .value_kind:     hidden_remainder_y
+      - .offset:         46
+        .size:           2
+        .value_kind:     hidden_remainder_z
+      - .offset:         64
+        .size:           8
+        .value_kind:     hidden_global_offset_x
+      - .offset:         72
+        .size:           8
+        .value_kind:     hidden_global_offset_y
+      - .offset:         80
+        .size:           8
+        .value_kind:     hidden_global_offset_z
+      - .offset:         88
+        .size:           2
+        .value_kind:     hidden_grid_dims
+    .group_segment_fixed_size: 0
+    .kernarg_segment_align: 8
+    .kernarg_segment_size: 280
+    .language:       OpenCL C
+    .language_version:
+      - 1
+      - 2
+    .max_flat_workgroup_size: 256
+    .name:           guarded
+    .private_segment_fixed_size: 0
+    .sgpr_count:     14
+    .sgpr_spill_count: 0
+    .symbol:         guarded.kd
+    .uniform_work_group_size: 1
+    .uses_dynamic_stack: false
+    .vgpr_count:     5
+    .vgpr_spill_count: 0
+    .wavefront_size: 32
+    .workgroup_processor_mode: 1
+amdhsa.target:   amdgcn-amd-amdhsa--gfx1030
+amdhsa.version:
+  - 1
+  - 2
+...
+
+	.end_amdgpu_metadata

@@ -1,0 +1,237 @@
+; Generated from kernels/histogram.cl by `make kernels`; do not edit.
+	.amdgcn_target "amdgcn-amd-amdhsa--gfx1030"
+	.amdhsa_code_object_version 6
+	.text
+	.protected	histogram
+	.globl	histogram
+	.p2align	8
+	.type	histogram,@function
+histogram:
+	v_mov_b32_e32 v1, 0
+	v_lshlrev_b32_e32 v2, 2, v0
+	v_lshl_or_b32 v0, s6, 8, v0
+	s_mov_b32 s2, exec_lo
+	ds_write_b32 v2, v1
+	s_waitcnt lgkmcnt(0)
+	s_barrier
+	buffer_gl0_inv
+	s_clause 0x1
+	s_load_dwordx2 s[0:1], s[4:5], 0x48
+	s_load_dwordx8 s[8:15], s[4:5], 0x0
+	s_waitcnt lgkmcnt(0)
+	v_add_co_u32 v0, s0, s0, v0
+	v_add_co_ci_u32_e64 v3, null, s1, 0, s0
+	s_add_u32 s0, s4, 32
+	s_addc_u32 s1, s5, 0
+	v_cmpx_gt_u32_e64 s12, v0
+	s_cbranch_execz .LBB0_5
+	s_load_dword s1, s[0:1], 0x0
+	v_mov_b32_e32 v3, 1
+	s_and_b32 s0, s14, 31
+	s_mov_b32 s3, 0
+	s_waitcnt lgkmcnt(0)
+	s_lshl_b32 s1, s1, 8
+	s_inst_prefetch 0x1
+	s_branch .LBB0_3
+	.p2align	6
+.LBB0_2:
+	s_or_b32 exec_lo, exec_lo, s4
+	v_add_co_u32 v0, s4, v0, s1
+	v_add_co_ci_u32_e64 v4, null, 0, 0, s4
+	v_cmp_le_u32_e32 vcc_lo, s12, v0
+	s_or_b32 s3, vcc_lo, s3
+	s_andn2_b32 exec_lo, exec_lo, s3
+	s_cbranch_execz .LBB0_5
+.LBB0_3:
+	v_lshlrev_b64 v[4:5], 2, v[0:1]
+	s_mov_b32 s4, exec_lo
+	v_add_co_u32 v4, vcc_lo, s8, v4
+	v_add_co_ci_u32_e64 v5, null, s9, v5, vcc_lo
+	global_load_dword v4, v[4:5], off
+	s_waitcnt vmcnt(0)
+	v_subrev_nc_u32_e32 v4, s13, v4
+	v_lshrrev_b32_e32 v4, s0, v4
+	v_cmpx_gt_u32_e32 0x100, v4
+	s_cbranch_execz .LBB0_2
+	v_lshlrev_b32_e32 v4, 2, v4
+	ds_add_u32 v4, v3
+	s_branch .LBB0_2
+.LBB0_5:
+	s_inst_prefetch 0x2
+	s_or_b32 exec_lo, exec_lo, s2
+	s_waitcnt lgkmcnt(0)
+	s_barrier
+	buffer_gl0_inv
+	ds_read_b32 v0, v2
+	s_mov_b32 s0, exec_lo
+	s_waitcnt lgkmcnt(0)
+	v_cmpx_ne_u32_e32 0, v0
+	s_cbranch_execz .LBB0_7
+	global_atomic_add v2, v0, s[10:11]
+.LBB0_7:
+	s_endpgm
+	.section	.rodata,"a",@progbits
+	.p2align	6, 0x0
+	.amdhsa_kernel histogram
+		.amdhsa_group_segment_fixed_size 1024
+		.amdhsa_private_segment_fixed_size 0
+		.amdhsa_kernarg_size 288
+		.amdhsa_user_sgpr_count 6
+		.amdhsa_user_sgpr_private_segment_buffer 1
+		.amdhsa_user_sgpr_dispatch_ptr 0
+		.amdhsa_user_sgpr_queue_ptr 0
+		.amdhsa_user_sgpr_kernarg_segment_ptr 1
+		.amdhsa_user_sgpr_dispatch_id 0
+		.amdhsa_user_sgpr_flat_scratch_init 0
+		.amdhsa_user_sgpr_private_segment_size 0
+		.amdhsa_wavefront_size32 1
+		.amdhsa_uses_dynamic_stack 0
+		.amdhsa_system_sgpr_private_segment_wavefront_offset 0
+		.amdhsa_system_sgpr_workgroup_id_x 1
+		.amdhsa_system_sgpr_workgroup_id_y 0
+		.amdhsa_system_sgpr_workgroup_id_z 0
+		.amdhsa_system_sgpr_workgroup_info 0
+		.amdhsa_system_vgpr_workitem_id 0
+		.amdhsa_next_free_vgpr 6
+		.amdhsa_next_free_sgpr 16
+		.amdhsa_reserve_vcc 1
+		.amdhsa_reserve_flat_scratch 0
+		.amdhsa_float_round_mode_32 0
+		.amdhsa_float_round_mode_16_64 0
+		.amdhsa_float_denorm_mode_32 3
+		.amdhsa_float_denorm_mode_16_64 3
+		.amdhsa_dx10_clamp 1
+		.amdhsa_ieee_mode 1
+		.amdhsa_fp16_overflow 0
+		.amdhsa_workgroup_processor_mode 1
+		.amdhsa_memory_ordered 1
+		.amdhsa_forward_progress 1
+		.amdhsa_shared_vgpr_count 0
+		.amdhsa_exception_fp_ieee_invalid_op 0
+		.amdhsa_exception_fp_denorm_src 0
+		.amdhsa_exception_fp_ieee_div_zero 0
+		.amdhsa_exception_fp_ieee_overflow 0
+		.amdhsa_exception_fp_ieee_underflow 0
+		.amdhsa_exception_fp_ieee_inexact 0
+		.amdhsa_exception_int_div_zero 0
+	.end_amdhsa_kernel
+	.text
+.Lfunc_end0:
+	.size	histogram, .Lfunc_end0-histogram
+
+	.set histogram.num_vgpr, 6
+	.set histogram.num_agpr, 0
+	.set histogram.numbered_sgpr, 16
+	.set histogram.num_named_barrier, 0
+	.set histogram.private_seg_size, 0
+	.set histogram.uses_vcc, 1
+	.set histogram.uses_flat_scratch, 0
+	.set histogram.has_dyn_sized_stack, 0
+	.set histogram.has_recursion, 0
+	.set histogram.has_indirect_call, 0
+	.p2alignl 6, 3214868480
+	.fill 48, 4, 3214868480
+	.section	.AMDGPU.gpr_maximums,"",@progbits
+	.set amdgpu.max_num_vgpr, 0
+	.set amdgpu.max_num_agpr, 0
+	.set amdgpu.max_num_sgpr, 0
+	.set amdgpu.max_num_named_barrier, 0
+	.text
+	.ident	"Debian clang version 22.1.8 (1~deb12u1)"
+	.section	".note.GNU-stack","",@progbits
+	.amdgpu_metadata
+---
+amdhsa.kernels:
+  - .args:
+      - .address_space:  global
+        .is_const:       true
+        .offset:         0
+        .size:           8
+        .type_name:      'int*'
+        .value_kind:     global_buffer
+      - .address_space:  global
+        .offset:         8
+        .size:           8
+        .type_name:      'uint*'
+        .value_kind:     global_buffer
+      - .offset:         16
+        .size:           4
+        .type_name:      uint
+        .value_kind:     by_value
+      - .offset:         20
+        .size:           4
+        .type_name:      int
+        .value_kind:     by_value
+      - .offset:         24
+        .size:           4
+        .type_name:      uint
+        .value_kind:     by_value
+      - .offset:         32
+        .size:           4
+        .value_kind:     hidden_block_count_x
+      - .offset:         36
+        .size:           4
+        .value_kind:     hidden_block_count_y
+      - .offset:         40
+        .size:           4
+        .value_kind:     hidden_block_count_z
+      - .offset:         44
+        .size:           2
+        .value_kind:     hidden_group_size_x
+      - .offset:         46
+        .size:           2
+        .value_kind:     hidden_group_size_y
+      - .offset:         48
+        .size:           2
+        .value_kind:     hidden_group_size_z
+      - .offset:         50
+        .size:           2
+        .value_kind:     hidden_remainder_x
+      - .offset:         52
+        .size:           2
+        .value_kind:     hidden_remainder_y
+      - .offset:         54
+        .size:           2
+        .value_kind:     hidden_remainder_z
+      - .offset:         72
+        .size:           8
+        .value_kind:     hidden_global_offset_x
+      - .offset:         80
+        .size:           8
+        .value_kind:     hidden_global_offset_y
+      - .offset:         88
+        .size:           8
+        .value_kind:     hidden_global_offset_z
+      - .offset:         96
+        .size:           2
+        .value_kind:     hidden_grid_dims
+    .group_segment_fixed_size: 1024
+    .kernarg_segment_align: 8
+    .kernarg_segment_size: 288
+    .language:       OpenCL C
+    .language_version:
+      - 1
+      - 2
+    .max_flat_workgroup_size: 256
+    .name:           histogram
+    .private_segment_fixed_size: 0
+    .reqd_workgroup_size:
+      - 256
+      - 1
+      - 1
+    .sgpr_count:     18
+    .sgpr_spill_count: 0
+    .symbol:         histogram.kd
+    .uniform_work_group_size: 1
+    .uses_dynamic_stack: false
+    .vgpr_count:     6
+    .vgpr_spill_count: 0
+    .wavefront_size: 32
+    .workgroup_processor_mode: 1
+amdhsa.target:   amdgcn-amd-amdhsa--gfx1030
+amdhsa.version:
+  - 1
+  - 2
+...
+
+	.end_amdgpu_metadata

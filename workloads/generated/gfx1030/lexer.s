@@ -1,0 +1,341 @@
+; Generated from kernels/lexer.cl by `make kernels`; do not edit.
+	.amdgcn_target "amdgcn-amd-amdhsa--gfx1030"
+	.amdhsa_code_object_version 6
+	.text
+	.protected	lexer
+	.globl	lexer
+	.p2align	8
+	.type	lexer,@function
+lexer:
+	s_clause 0x1
+	s_load_dword s2, s[4:5], 0x2c
+	s_load_dwordx2 s[0:1], s[4:5], 0x48
+	s_waitcnt lgkmcnt(0)
+	s_load_dword s1, s[4:5], 0x18
+	v_mov_b32_e32 v5, 0
+	s_and_b32 s2, s2, 0xffff
+	v_mad_u64_u32 v[0:1], null, s6, s2, v[0:1]
+	v_add_co_u32 v4, null, s0, v0
+	s_mov_b32 s0, exec_lo
+	s_waitcnt lgkmcnt(0)
+	v_cmpx_gt_u32_e64 s1, v4
+	s_cbranch_execz .LBB0_32
+	s_load_dwordx4 s[0:3], s[4:5], 0x0
+	v_add_nc_u32_e32 v0, 1, v4
+	v_mov_b32_e32 v1, v5
+	v_lshlrev_b64 v[2:3], 2, v[4:5]
+	s_load_dwordx2 s[4:5], s[4:5], 0x10
+	v_lshlrev_b64 v[0:1], 2, v[0:1]
+	s_waitcnt lgkmcnt(0)
+	v_add_co_u32 v0, vcc_lo, s2, v0
+	v_add_co_ci_u32_e64 v1, null, s3, v1, vcc_lo
+	v_add_co_u32 v2, vcc_lo, s2, v2
+	v_add_co_ci_u32_e64 v3, null, s3, v3, vcc_lo
+	s_clause 0x1
+	global_load_dword v6, v[0:1], off
+	global_load_dword v7, v[2:3], off
+	v_mov_b32_e32 v3, v5
+	v_mov_b32_e32 v0, v5
+	v_mov_b32_e32 v1, v5
+	v_mov_b32_e32 v2, v5
+	s_mov_b32 s2, exec_lo
+	s_waitcnt vmcnt(0)
+	v_cmpx_lt_u32_e64 v7, v6
+	s_cbranch_execz .LBB0_31
+	v_mov_b32_e32 v3, 0
+	v_mov_b32_e32 v8, 34
+	v_mov_b32_e32 v9, 0x5c
+	v_mov_b32_e32 v10, 10
+	v_mov_b32_e32 v11, 9
+	v_mov_b32_e32 v12, 26
+	v_mov_b32_e32 v13, 25
+	v_mov_b32_e32 v16, v3
+	v_mov_b32_e32 v0, v3
+	v_mov_b32_e32 v1, v3
+	v_mov_b32_e32 v2, v3
+	v_mov_b32_e32 v15, v3
+	v_mov_b32_e32 v14, v3
+	s_mov_b32 s3, 0
+	s_branch .LBB0_6
+.LBB0_3:
+	s_or_b32 exec_lo, exec_lo, s7
+	v_mov_b32_e32 v18, v15
+.LBB0_4:
+	s_or_b32 exec_lo, exec_lo, s9
+	v_mov_b32_e32 v15, v18
+.LBB0_5:
+	s_or_b32 exec_lo, exec_lo, s6
+	v_add_co_u32 v7, vcc_lo, v7, 1
+	v_add_co_ci_u32_e64 v3, null, 0, v3, vcc_lo
+	v_cmp_ge_u32_e32 vcc_lo, v7, v6
+	s_or_b32 s3, vcc_lo, s3
+	s_andn2_b32 exec_lo, exec_lo, s3
+	s_cbranch_execz .LBB0_30
+.LBB0_6:
+	s_waitcnt vmcnt(0)
+	v_add_co_u32 v17, vcc_lo, s0, v7
+	v_add_co_ci_u32_e64 v18, null, s1, v3, vcc_lo
+	v_mov_b32_e32 v19, v16
+	s_mov_b32 s6, exec_lo
+	global_load_ubyte v17, v[17:18], off
+	v_cmpx_lt_i32_e32 2, v16
+	s_xor_b32 s6, exec_lo, s6
+	s_cbranch_execz .LBB0_10
+	v_cmp_gt_i32_e32 vcc_lo, 4, v16
+	v_mov_b32_e32 v16, 3
+	s_and_saveexec_b32 s7, vcc_lo
+	s_cbranch_execz .LBB0_9
+	s_waitcnt vmcnt(0)
+	v_cmp_eq_u16_sdwa s8, v17, v8 src0_sel:BYTE_0 src1_sel:DWORD
+	v_cmp_ne_u16_sdwa vcc_lo, v17, v9 src0_sel:BYTE_0 src1_sel:DWORD
+	v_cndmask_b32_e64 v16, 3, 0, s8
+	v_cndmask_b32_e32 v16, 4, v16, vcc_lo
+.LBB0_9:
+	s_or_b32 exec_lo, exec_lo, s7
+.LBB0_10:
+	s_andn2_saveexec_b32 s6, s6
+	s_cbranch_execz .LBB0_5
+	s_waitcnt vmcnt(0)
+	v_sub_nc_u16 v16, v17, 48
+	v_add_nc_u16 v18, 0xff9f, v17
+	v_and_b32_e32 v17, 0xff, v17
+	s_mov_b32 s11, 0
+	s_mov_b32 s12, exec_lo
+	v_cmp_lt_u16_sdwa s9, v16, v10 src0_sel:BYTE_0 src1_sel:DWORD
+	v_cmp_gt_u16_sdwa s7, v16, v11 src0_sel:BYTE_0 src1_sel:DWORD
+	v_cmp_lt_u16_sdwa s10, v18, v12 src0_sel:BYTE_0 src1_sel:DWORD
+	v_cmp_gt_u16_sdwa s8, v18, v13 src0_sel:BYTE_0 src1_sel:DWORD
+	v_cmpx_lt_i32_e32 1, v19
+	s_xor_b32 s12, exec_lo, s12
+	s_cbranch_execz .LBB0_17
+	s_and_saveexec_b32 s13, s7
+	s_xor_b32 s13, exec_lo, s13
+	s_cbranch_execz .LBB0_14
+	s_mov_b32 s11, exec_lo
+	v_add_nc_u32_e32 v14, v15, v14
+.LBB0_14:
+	s_or_saveexec_b32 s13, s13
+	s_xor_b32 exec_lo, exec_lo, s13
+	s_cbranch_execz .LBB0_16
+	v_mul_lo_u32 v16, v15, 10
+	v_add3_u32 v18, v16, v17, 0xffffffd0
+.LBB0_16:
+	s_or_b32 exec_lo, exec_lo, s13
+	s_and_b32 s11, s11, exec_lo
+.LBB0_17:
+	s_or_saveexec_b32 s12, s12
+	v_mov_b32_e32 v16, 2
+	s_xor_b32 exec_lo, exec_lo, s12
+	s_cbranch_execz .LBB0_21
+	s_mov_b32 s13, -1
+	s_mov_b32 s14, exec_lo
+	v_cmpx_eq_u32_e32 1, v19
+	s_cbranch_execz .LBB0_20
+	s_nor_b32 s9, s10, s9
+	s_orn2_b32 s13, s9, exec_lo
+.LBB0_20:
+	s_or_b32 exec_lo, exec_lo, s14
+	v_mov_b32_e32 v16, 1
+	v_mov_b32_e32 v18, v15
+	s_andn2_b32 s9, s11, exec_lo
+	s_and_b32 s10, s13, exec_lo
+	s_or_b32 s11, s9, s10
+.LBB0_21:
+	s_or_b32 exec_lo, exec_lo, s12
+	s_and_saveexec_b32 s9, s11
+	s_cbranch_execz .LBB0_4
+	s_and_saveexec_b32 s10, s8
+	s_xor_b32 s8, exec_lo, s10
+	s_cbranch_execz .LBB0_28
+	s_and_saveexec_b32 s10, s7
+	s_xor_b32 s7, exec_lo, s10
+	s_cbranch_execz .LBB0_25
+	v_cmp_eq_u16_e32 vcc_lo, 34, v17
+	v_add_co_ci_u32_e64 v2, null, 0, v2, vcc_lo
+	v_cndmask_b32_e64 v16, 0, 3, vcc_lo
+.LBB0_25:
+	s_andn2_saveexec_b32 s7, s7
+	s_cbranch_execz .LBB0_27
+	v_add_nc_u32_e32 v1, 1, v1
+	v_subrev_nc_u32_e32 v15, 48, v17
+	v_mov_b32_e32 v16, 2
+.LBB0_27:
+	s_or_b32 exec_lo, exec_lo, s7
+.LBB0_28:
+	s_andn2_saveexec_b32 s7, s8
+	s_cbranch_execz .LBB0_3
+	v_mov_b32_e32 v16, 1
+	v_add_nc_u32_e32 v0, 1, v0
+	s_branch .LBB0_3
+.LBB0_30:
+	s_or_b32 exec_lo, exec_lo, s3
+	v_cmp_eq_u32_e32 vcc_lo, 2, v16
+	v_cndmask_b32_e32 v3, 0, v15, vcc_lo
+	v_add_nc_u32_e32 v3, v3, v14
+.LBB0_31:
+	s_or_b32 exec_lo, exec_lo, s2
+	v_lshlrev_b64 v[4:5], 4, v[4:5]
+	v_add_co_u32 v4, vcc_lo, s4, v4
+	v_add_co_ci_u32_e64 v5, null, s5, v5, vcc_lo
+	global_store_dwordx4 v[4:5], v[0:3], off
+.LBB0_32:
+	s_endpgm
+	.section	.rodata,"a",@progbits
+	.p2align	6, 0x0
+	.amdhsa_kernel lexer
+		.amdhsa_group_segment_fixed_size 0
+		.amdhsa_private_segment_fixed_size 0
+		.amdhsa_kernarg_size 288
+		.amdhsa_user_sgpr_count 6
+		.amdhsa_user_sgpr_private_segment_buffer 1
+		.amdhsa_user_sgpr_dispatch_ptr 0
+		.amdhsa_user_sgpr_queue_ptr 0
+		.amdhsa_user_sgpr_kernarg_segment_ptr 1
+		.amdhsa_user_sgpr_dispatch_id 0
+		.amdhsa_user_sgpr_flat_scratch_init 0
+		.amdhsa_user_sgpr_private_segment_size 0
+		.amdhsa_wavefront_size32 1
+		.amdhsa_uses_dynamic_stack 0
+		.amdhsa_system_sgpr_private_segment_wavefront_offset 0
+		.amdhsa_system_sgpr_workgroup_id_x 1
+		.amdhsa_system_sgpr_workgroup_id_y 0
+		.amdhsa_system_sgpr_workgroup_id_z 0
+		.amdhsa_system_sgpr_workgroup_info 0
+		.amdhsa_system_vgpr_workitem_id 0
+		.amdhsa_next_free_vgpr 20
+		.amdhsa_next_free_sgpr 15
+		.amdhsa_reserve_vcc 1
+		.amdhsa_reserve_flat_scratch 0
+		.amdhsa_float_round_mode_32 0
+		.amdhsa_float_round_mode_16_64 0
+		.amdhsa_float_denorm_mode_32 3
+		.amdhsa_float_denorm_mode_16_64 3
+		.amdhsa_dx10_clamp 1
+		.amdhsa_ieee_mode 1
+		.amdhsa_fp16_overflow 0
+		.amdhsa_workgroup_processor_mode 1
+		.amdhsa_memory_ordered 1
+		.amdhsa_forward_progress 1
+		.amdhsa_shared_vgpr_count 0
+		.amdhsa_exception_fp_ieee_invalid_op 0
+		.amdhsa_exception_fp_denorm_src 0
+		.amdhsa_exception_fp_ieee_div_zero 0
+		.amdhsa_exception_fp_ieee_overflow 0
+		.amdhsa_exception_fp_ieee_underflow 0
+		.amdhsa_exception_fp_ieee_inexact 0
+		.amdhsa_exception_int_div_zero 0
+	.end_amdhsa_kernel
+	.text
+.Lfunc_end0:
+	.size	lexer, .Lfunc_end0-lexer
+
+	.set lexer.num_vgpr, 20
+	.set lexer.num_agpr, 0
+	.set lexer.numbered_sgpr, 15
+	.set lexer.num_named_barrier, 0
+	.set lexer.private_seg_size, 0
+	.set lexer.uses_vcc, 1
+	.set lexer.uses_flat_scratch, 0
+	.set lexer.has_dyn_sized_stack, 0
+	.set lexer.has_recursion, 0
+	.set lexer.has_indirect_call, 0
+	.p2alignl 6, 3214868480
+	.fill 48, 4, 3214868480
+	.section	.AMDGPU.gpr_maximums,"",@progbits
+	.set amdgpu.max_num_vgpr, 0
+	.set amdgpu.max_num_agpr, 0
+	.set amdgpu.max_num_sgpr, 0
+	.set amdgpu.max_num_named_barrier, 0
+	.text
+	.ident	"Debian clang version 22.1.8 (1~deb12u1)"
+	.section	".note.GNU-stack","",@progbits
+	.amdgpu_metadata
+---
+amdhsa.kernels:
+  - .args:
+      - .address_space:  global
+        .is_const:       true
+        .offset:         0
+        .size:           8
+        .type_name:      'uchar*'
+        .value_kind:     global_buffer
+      - .address_space:  global
+        .is_const:       true
+        .offset:         8
+        .size:           8
+        .type_name:      'uint*'
+        .value_kind:     global_buffer
+      - .address_space:  global
+        .offset:         16
+        .size:           8
+        .type_name:      'uint4*'
+        .value_kind:     global_buffer
+      - .offset:         24
+        .size:           4
+        .type_name:      uint
+        .value_kind:     by_value
+      - .offset:         32
+        .size:           4
+        .value_kind:     hidden_block_count_x
+      - .offset:         36
+        .size:           4
+        .value_kind:     hidden_block_count_y
+      - .offset:         40
+        .size:           4
+        .value_kind:     hidden_block_count_z
+      - .offset:         44
+        .size:           2
+        .value_kind:     hidden_group_size_x
+      - .offset:         46
+        .size:           2
+        .value_kind:     hidden_group_size_y
+      - .offset:         48
+        .size:           2
+        .value_kind:     hidden_group_size_z
+      - .offset:         50
+        .size:           2
+        .value_kind:     hidden_remainder_x
+      - .offset:         52
+        .size:           2
+        .value_kind:     hidden_remainder_y
+      - .offset:         54
+        .size:           2
+        .value_kind:     hidden_remainder_z
+      - .offset:         72
+        .size:           8
+        .value_kind:     hidden_global_offset_x
+      - .offset:         80
+        .size:           8
+        .value_kind:     hidden_global_offset_y
+      - .offset:         88
+        .size:           8
+        .value_kind:     hidden_global_offset_z
+      - .offset:         96
+        .size:           2
+        .value_kind:     hidden_grid_dims
+    .group_segment_fixed_size: 0
+    .kernarg_segment_align: 8
+    .kernarg_segment_size: 288
+    .language:       OpenCL C
+    .language_version:
+      - 1
+      - 2
+    .max_flat_workgroup_size: 256
+    .name:           lexer
+    .private_segment_fixed_size: 0
+    .sgpr_count:     17
+    .sgpr_spill_count: 0
+    .symbol:         lexer.kd
+    .uniform_work_group_size: 1
+    .uses_dynamic_stack: false
+    .vgpr_count:     20
+    .vgpr_spill_count: 0
+    .wavefront_size: 32
+    .workgroup_processor_mode: 1
+amdhsa.target:   amdgcn-amd-amdhsa--gfx1030
+amdhsa.version:
+  - 1
+  - 2
+...
+
+	.end_amdgpu_metadata

@@ -1,0 +1,253 @@
+; Generated from kernels/bfs.cl by `make kernels`; do not edit.
+	.amdgcn_target "amdgcn-amd-amdhsa--gfx1200"
+	.amdhsa_code_object_version 6
+	.text
+	.protected	bfs
+	.globl	bfs
+	.p2align	8
+	.type	bfs,@function
+bfs:
+	s_clause 0x2
+	s_load_b32 s4, s[0:1], 0x2c
+	s_load_b64 s[2:3], s[0:1], 0x48
+	s_load_b64 s[6:7], s[0:1], 0x18
+	s_wait_kmcnt 0x0
+	s_and_b32 s3, s4, 0xffff
+	s_delay_alu instid0(SALU_CYCLE_1) | instskip(SKIP_1) | instid1(VALU_DEP_2)
+	v_mad_co_u64_u32 v[0:1], null, ttmp9, s3, v[0:1]
+	v_mov_b32_e32 v1, 0
+	v_add_co_u32 v0, null, s2, v0
+	s_mov_b32 s2, exec_lo
+	v_cmpx_gt_u32_e64 s6, v0
+	s_cbranch_execz .LBB0_7
+	s_load_b64 s[4:5], s[0:1], 0x10
+	v_lshlrev_b64_e32 v[2:3], 2, v[0:1]
+	s_wait_kmcnt 0x0
+	s_delay_alu instid0(VALU_DEP_1) | instskip(NEXT) | instid1(VALU_DEP_1)
+	v_add_co_u32 v4, vcc_lo, s4, v2
+	v_add_co_ci_u32_e64 v5, null, s5, v3, vcc_lo
+	global_load_b32 v1, v[4:5], off
+	s_wait_loadcnt 0x0
+	v_cmp_eq_u32_e32 vcc_lo, s7, v1
+	s_and_b32 exec_lo, exec_lo, vcc_lo
+	s_cbranch_execz .LBB0_7
+	s_load_b128 s[0:3], s[0:1], 0x0
+	v_dual_mov_b32 v1, 0 :: v_dual_add_nc_u32 v0, 1, v0
+	s_delay_alu instid0(VALU_DEP_1) | instskip(SKIP_1) | instid1(VALU_DEP_1)
+	v_lshlrev_b64_e32 v[4:5], 2, v[0:1]
+	s_wait_kmcnt 0x0
+	v_add_co_u32 v4, vcc_lo, s0, v4
+	s_wait_alu depctr_va_vcc(0)
+	s_delay_alu instid0(VALU_DEP_2)
+	v_add_co_ci_u32_e64 v5, null, s1, v5, vcc_lo
+	v_add_co_u32 v2, vcc_lo, s0, v2
+	s_wait_alu depctr_va_vcc(0)
+	v_add_co_ci_u32_e64 v3, null, s1, v3, vcc_lo
+	s_clause 0x1
+	global_load_b32 v7, v[4:5], off
+	global_load_b32 v2, v[2:3], off
+	s_wait_loadcnt 0x0
+	v_cmp_lt_u32_e32 vcc_lo, v2, v7
+	s_and_b32 exec_lo, exec_lo, vcc_lo
+	s_cbranch_execz .LBB0_7
+	v_mov_b32_e32 v3, v1
+	s_add_co_i32 s1, s7, 1
+	s_delay_alu instid0(VALU_DEP_1) | instskip(NEXT) | instid1(VALU_DEP_1)
+	v_lshlrev_b64_e32 v[3:4], 2, v[2:3]
+	v_add_co_u32 v3, vcc_lo, s2, v3
+	s_wait_alu depctr_va_vcc(0)
+	s_delay_alu instid0(VALU_DEP_2)
+	v_add_co_ci_u32_e64 v4, null, s3, v4, vcc_lo
+	s_mov_b32 s2, 0
+	s_branch .LBB0_5
+.LBB0_4:
+	s_wait_alu depctr_sa_sdst(0)
+	s_or_b32 exec_lo, exec_lo, s0
+	v_add_nc_u32_e32 v2, 1, v2
+	v_add_co_u32 v3, s0, v3, 4
+	s_wait_alu depctr_va_sdst(0)
+	v_add_co_ci_u32_e64 v4, null, 0, v4, s0
+	s_delay_alu instid0(VALU_DEP_3)
+	v_cmp_ge_u32_e32 vcc_lo, v2, v7
+	s_or_b32 s2, vcc_lo, s2
+	s_wait_alu depctr_sa_sdst(0)
+	s_and_not1_b32 exec_lo, exec_lo, s2
+	s_cbranch_execz .LBB0_7
+.LBB0_5:
+	global_load_b32 v0, v[3:4], off
+	s_mov_b32 s0, exec_lo
+	s_wait_loadcnt 0x0
+	v_lshlrev_b64_e32 v[5:6], 2, v[0:1]
+	s_delay_alu instid0(VALU_DEP_1) | instskip(SKIP_1) | instid1(VALU_DEP_2)
+	v_add_co_u32 v5, vcc_lo, s4, v5
+	s_wait_alu depctr_va_vcc(0)
+	v_add_co_ci_u32_e64 v6, null, s5, v6, vcc_lo
+	global_load_b32 v0, v[5:6], off
+	s_wait_loadcnt 0x0
+	v_cmpx_gt_i32_e32 0, v0
+	s_cbranch_execz .LBB0_4
+	s_wait_alu depctr_sa_sdst(0)
+	v_mov_b32_e32 v0, s1
+	global_store_b32 v[5:6], v0, off
+	s_branch .LBB0_4
+.LBB0_7:
+	s_endpgm
+	.section	.rodata,"a",@progbits
+	.p2align	6, 0x0
+	.amdhsa_kernel bfs
+		.amdhsa_group_segment_fixed_size 0
+		.amdhsa_private_segment_fixed_size 0
+		.amdhsa_kernarg_size 288
+		.amdhsa_user_sgpr_count 2
+		.amdhsa_user_sgpr_dispatch_ptr 0
+		.amdhsa_user_sgpr_queue_ptr 0
+		.amdhsa_user_sgpr_kernarg_segment_ptr 1
+		.amdhsa_user_sgpr_dispatch_id 0
+		.amdhsa_user_sgpr_private_segment_size 0
+		.amdhsa_wavefront_size32 1
+		.amdhsa_uses_dynamic_stack 0
+		.amdhsa_enable_private_segment 0
+		.amdhsa_system_sgpr_workgroup_id_x 1
+		.amdhsa_system_sgpr_workgroup_id_y 0
+		.amdhsa_system_sgpr_workgroup_id_z 0
+		.amdhsa_system_sgpr_workgroup_info 0
+		.amdhsa_system_vgpr_workitem_id 0
+		.amdhsa_next_free_vgpr 8
+		.amdhsa_next_free_sgpr 8
+		.amdhsa_reserve_vcc 1
+		.amdhsa_float_round_mode_32 0
+		.amdhsa_float_round_mode_16_64 0
+		.amdhsa_float_denorm_mode_32 3
+		.amdhsa_float_denorm_mode_16_64 3
+		.amdhsa_fp16_overflow 0
+		.amdhsa_workgroup_processor_mode 1
+		.amdhsa_memory_ordered 1
+		.amdhsa_forward_progress 1
+		.amdhsa_inst_pref_size 4
+		.amdhsa_round_robin_scheduling 0
+		.amdhsa_exception_fp_ieee_invalid_op 0
+		.amdhsa_exception_fp_denorm_src 0
+		.amdhsa_exception_fp_ieee_div_zero 0
+		.amdhsa_exception_fp_ieee_overflow 0
+		.amdhsa_exception_fp_ieee_underflow 0
+		.amdhsa_exception_fp_ieee_inexact 0
+		.amdhsa_exception_int_div_zero 0
+	.end_amdhsa_kernel
+	.text
+.Lfunc_end0:
+	.size	bfs, .Lfunc_end0-bfs
+
+	.set bfs.num_vgpr, 8
+	.set bfs.num_agpr, 0
+	.set bfs.numbered_sgpr, 8
+	.set bfs.num_named_barrier, 0
+	.set bfs.private_seg_size, 0
+	.set bfs.uses_vcc, 1
+	.set bfs.uses_flat_scratch, 0
+	.set bfs.has_dyn_sized_stack, 0
+	.set bfs.has_recursion, 0
+	.set bfs.has_indirect_call, 0
+	.p2alignl 7, 3214868480
+	.fill 96, 4, 3214868480
+	.section	.AMDGPU.gpr_maximums,"",@progbits
+	.set amdgpu.max_num_vgpr, 0
+	.set amdgpu.max_num_agpr, 0
+	.set amdgpu.max_num_sgpr, 0
+	.set amdgpu.max_num_named_barrier, 0
+	.text
+	.ident	"Debian clang version 22.1.8 (1~deb12u1)"
+	.section	".note.GNU-stack","",@progbits
+	.amdgpu_metadata
+---
+amdhsa.kernels:
+  - .args:
+      - .address_space:  global
+        .is_const:       true
+        .offset:         0
+        .size:           8
+        .type_name:      'uint*'
+        .value_kind:     global_buffer
+      - .address_space:  global
+        .is_const:       true
+        .offset:         8
+        .size:           8
+        .type_name:      'uint*'
+        .value_kind:     global_buffer
+      - .address_space:  global
+        .offset:         16
+        .size:           8
+        .type_name:      'int*'
+        .value_kind:     global_buffer
+      - .offset:         24
+        .size:           4
+        .type_name:      uint
+        .value_kind:     by_value
+      - .offset:         28
+        .size:           4
+        .type_name:      int
+        .value_kind:     by_value
+      - .offset:         32
+        .size:           4
+        .value_kind:     hidden_block_count_x
+      - .offset:         36
+        .size:           4
+        .value_kind:     hidden_block_count_y
+      - .offset:         40
+        .size:           4
+        .value_kind:     hidden_block_count_z
+      - .offset:         44
+        .size:           2
+        .value_kind:     hidden_group_size_x
+      - .offset:         46
+        .size:           2
+        .value_kind:     hidden_group_size_y
+      - .offset:         48
+        .size:           2
+        .value_kind:     hidden_group_size_z
+      - .offset:         50
+        .size:           2
+        .value_kind:     hidden_remainder_x
+      - .offset:         52
+        .size:           2
+        .value_kind:     hidden_remainder_y
+      - .offset:         54
+        .size:           2
+        .value_kind:     hidden_remainder_z
+      - .offset:         72
+        .size:           8
+        .value_kind:     hidden_global_offset_x
+      - .offset:         80
+        .size:           8
+        .value_kind:     hidden_global_offset_y
+      - .offset:         88
+        .size:           8
+        .value_kind:     hidden_global_offset_z
+      - .offset:         96
+        .size:           2
+        .value_kind:     hidden_grid_dims
+    .group_segment_fixed_size: 0
+    .kernarg_segment_align: 8
+    .kernarg_segment_size: 288
+    .language:       OpenCL C
+    .language_version:
+      - 1
+      - 2
+    .max_flat_workgroup_size: 256
+    .name:           bfs
+    .private_segment_fixed_size: 0
+    .sgpr_count:     10
+    .sgpr_spill_count: 0
+    .symbol:         bfs.kd
+    .uniform_work_group_size: 1
+    .uses_dynamic_stack: false
+    .vgpr_count:     8
+    .vgpr_spill_count: 0
+    .wavefront_size: 32
+    .workgroup_processor_mode: 1
+amdhsa.target:   amdgcn-amd-amdhsa--gfx1200
+amdhsa.version:
+  - 1
+  - 2
+...
+
+	.end_amdgpu_metadata

@@ -1,0 +1,242 @@
+; Generated from kernels/spmv.cl by `make kernels`; do not edit.
+	.amdgcn_target "amdgcn-amd-amdhsa--gfx900"
+	.amdhsa_code_object_version 6
+	.text
+	.protected	spmv
+	.globl	spmv
+	.p2align	8
+	.type	spmv,@function
+spmv:
+	s_load_dword s2, s[4:5], 0x3c
+	s_load_dword s3, s[4:5], 0x28
+	s_load_dwordx2 s[0:1], s[4:5], 0x58
+	v_mov_b32_e32 v1, 0
+	s_waitcnt lgkmcnt(0)
+	s_and_b32 s1, s2, 0xffff
+	s_mul_i32 s6, s6, s1
+	v_add_u32_e32 v0, s6, v0
+	v_add_co_u32_e32 v2, vcc, s0, v0
+	v_cmp_gt_u32_e32 vcc, s3, v2
+	s_and_saveexec_b64 s[0:1], vcc
+	s_cbranch_execz .LBB0_6
+	s_load_dwordx8 s[8:15], s[4:5], 0x0
+	v_add_u32_e32 v0, 1, v2
+	v_lshlrev_b64 v[3:4], 2, v[0:1]
+	s_load_dwordx2 s[0:1], s[4:5], 0x20
+	s_waitcnt lgkmcnt(0)
+	v_add_co_u32_e32 v5, vcc, s8, v3
+	v_mov_b32_e32 v3, v1
+	v_mov_b32_e32 v0, s9
+	v_lshlrev_b64 v[2:3], 2, v[2:3]
+	v_addc_co_u32_e32 v6, vcc, v0, v4, vcc
+	v_add_co_u32_e32 v7, vcc, s8, v2
+	v_addc_co_u32_e32 v8, vcc, v0, v3, vcc
+	global_load_dword v10, v[5:6], off
+	global_load_dword v0, v[7:8], off
+	s_waitcnt vmcnt(0)
+	v_cmp_lt_u32_e32 vcc, v0, v10
+	s_and_saveexec_b64 s[2:3], vcc
+	s_cbranch_execz .LBB0_5
+	v_mov_b32_e32 v5, 0
+	v_mov_b32_e32 v1, v5
+	v_lshlrev_b64 v[8:9], 2, v[0:1]
+	v_mov_b32_e32 v1, s11
+	v_add_co_u32_e32 v6, vcc, s10, v8
+	v_addc_co_u32_e32 v7, vcc, v1, v9, vcc
+	v_mov_b32_e32 v1, s13
+	v_add_co_u32_e32 v8, vcc, s12, v8
+	v_addc_co_u32_e32 v9, vcc, v1, v9, vcc
+	s_mov_b64 s[4:5], 0
+	v_mov_b32_e32 v11, s15
+	v_mov_b32_e32 v1, 0
+.LBB0_3:
+	global_load_dword v4, v[6:7], off
+	global_load_dword v14, v[8:9], off
+	v_add_u32_e32 v0, 1, v0
+	s_waitcnt vmcnt(1)
+	v_lshlrev_b64 v[12:13], 2, v[4:5]
+	v_add_co_u32_e32 v12, vcc, s14, v12
+	v_addc_co_u32_e32 v13, vcc, v11, v13, vcc
+	global_load_dword v4, v[12:13], off
+	v_add_co_u32_e32 v6, vcc, 4, v6
+	v_addc_co_u32_e32 v7, vcc, 0, v7, vcc
+	v_add_co_u32_e32 v8, vcc, 4, v8
+	v_addc_co_u32_e32 v9, vcc, 0, v9, vcc
+	v_cmp_ge_u32_e32 vcc, v0, v10
+	s_or_b64 s[4:5], vcc, s[4:5]
+	s_waitcnt vmcnt(0)
+	v_fma_f32 v1, v14, v4, v1
+	s_andn2_b64 exec, exec, s[4:5]
+	s_cbranch_execnz .LBB0_3
+	s_or_b64 exec, exec, s[4:5]
+.LBB0_5:
+	s_or_b64 exec, exec, s[2:3]
+	v_mov_b32_e32 v0, s1
+	v_add_co_u32_e32 v2, vcc, s0, v2
+	v_addc_co_u32_e32 v3, vcc, v0, v3, vcc
+	global_store_dword v[2:3], v1, off
+.LBB0_6:
+	s_endpgm
+	.section	.rodata,"a",@progbits
+	.p2align	6, 0x0
+	.amdhsa_kernel spmv
+		.amdhsa_group_segment_fixed_size 0
+		.amdhsa_private_segment_fixed_size 0
+		.amdhsa_kernarg_size 304
+		.amdhsa_user_sgpr_count 6
+		.amdhsa_user_sgpr_private_segment_buffer 1
+		.amdhsa_user_sgpr_dispatch_ptr 0
+		.amdhsa_user_sgpr_queue_ptr 0
+		.amdhsa_user_sgpr_kernarg_segment_ptr 1
+		.amdhsa_user_sgpr_dispatch_id 0
+		.amdhsa_user_sgpr_flat_scratch_init 0
+		.amdhsa_user_sgpr_private_segment_size 0
+		.amdhsa_uses_dynamic_stack 0
+		.amdhsa_system_sgpr_private_segment_wavefront_offset 0
+		.amdhsa_system_sgpr_workgroup_id_x 1
+		.amdhsa_system_sgpr_workgroup_id_y 0
+		.amdhsa_system_sgpr_workgroup_id_z 0
+		.amdhsa_system_sgpr_workgroup_info 0
+		.amdhsa_system_vgpr_workitem_id 0
+		.amdhsa_next_free_vgpr 15
+		.amdhsa_next_free_sgpr 16
+		.amdhsa_reserve_vcc 1
+		.amdhsa_reserve_flat_scratch 0
+		.amdhsa_float_round_mode_32 0
+		.amdhsa_float_round_mode_16_64 0
+		.amdhsa_float_denorm_mode_32 3
+		.amdhsa_float_denorm_mode_16_64 3
+		.amdhsa_dx10_clamp 1
+		.amdhsa_ieee_mode 1
+		.amdhsa_fp16_overflow 0
+		.amdhsa_exception_fp_ieee_invalid_op 0
+		.amdhsa_exception_fp_denorm_src 0
+		.amdhsa_exception_fp_ieee_div_zero 0
+		.amdhsa_exception_fp_ieee_overflow 0
+		.amdhsa_exception_fp_ieee_underflow 0
+		.amdhsa_exception_fp_ieee_inexact 0
+		.amdhsa_exception_int_div_zero 0
+	.end_amdhsa_kernel
+	.text
+.Lfunc_end0:
+	.size	spmv, .Lfunc_end0-spmv
+
+	.set spmv.num_vgpr, 15
+	.set spmv.num_agpr, 0
+	.set spmv.numbered_sgpr, 16
+	.set spmv.num_named_barrier, 0
+	.set spmv.private_seg_size, 0
+	.set spmv.uses_vcc, 1
+	.set spmv.uses_flat_scratch, 0
+	.set spmv.has_dyn_sized_stack, 0
+	.set spmv.has_recursion, 0
+	.set spmv.has_indirect_call, 0
+	.section	.AMDGPU.gpr_maximums,"",@progbits
+	.set amdgpu.max_num_vgpr, 0
+	.set amdgpu.max_num_agpr, 0
+	.set amdgpu.max_num_sgpr, 0
+	.set amdgpu.max_num_named_barrier, 0
+	.text
+	.ident	"Debian clang version 22.1.8 (1~deb12u1)"
+	.section	".note.GNU-stack","",@progbits
+	.amdgpu_metadata
+---
+amdhsa.kernels:
+  - .args:
+      - .address_space:  global
+        .is_const:       true
+        .offset:         0
+        .size:           8
+        .type_name:      'uint*'
+        .value_kind:     global_buffer
+      - .address_space:  global
+        .is_const:       true
+        .offset:         8
+        .size:           8
+        .type_name:      'uint*'
+        .value_kind:     global_buffer
+      - .address_space:  global
+        .is_const:       true
+        .offset:         16
+        .size:           8
+        .type_name:      'float*'
+        .value_kind:     global_buffer
+      - .address_space:  global
+        .is_const:       true
+        .offset:         24
+        .size:           8
+        .type_name:      'float*'
+        .value_kind:     global_buffer
+      - .address_space:  global
+        .offset:         32
+        .size:           8
+        .type_name:      'float*'
+        .value_kind:     global_buffer
+      - .offset:         40
+        .size:           4
+        .type_name:      uint
+        .value_kind:     by_value
+      - .offset:         48
+        .size:           4
+        .value_kind:     hidden_block_count_x
+      - .offset:         52
+        .size:           4
+        .value_kind:     hidden_block_count_y
+      - .offset:         56
+        .size:           4
+        .value_kind:     hidden_block_count_z
+      - .offset:         60
+        .size:           2
+        .value_kind:     hidden_group_size_x
+      - .offset:         62
+        .size:           2
+        .value_kind:     hidden_group_size_y
+      - .offset:         64
+        .size:           2
+        .value_kind:     hidden_group_size_z
+      - .offset:         66
+        .size:           2
+        .value_kind:     hidden_remainder_x
+      - .offset:         68
+        .size:           2
+        .value_kind:     hidden_remainder_y
+      - .offset:         70
+        .size:           2
+        .value_kind:     hidden_remainder_z
+      - .offset:         88
+        .size:           8
+        .value_kind:     hidden_global_offset_x
+      - .offset:         96
+        .size:           8
+        .value_kind:     hidden_global_offset_y
+      - .offset:         104
+        .size:           8
+        .value_kind:     hidden_global_offset_z
+      - .offset:         112
+        .size:           2
+        .value_kind:     hidden_grid_dims
+    .group_segment_fixed_size: 0
+    .kernarg_segment_align: 8
+    .kernarg_segment_size: 304
+    .language:       OpenCL C
+    .language_version:
+      - 1
+      - 2
+    .max_flat_workgroup_size: 256
+    .name:           spmv
+    .private_segment_fixed_size: 0
+    .sgpr_count:     20
+    .sgpr_spill_count: 0
+    .symbol:         spmv.kd
+    .uniform_work_group_size: 1
+    .uses_dynamic_stack: false
+    .vgpr_count:     15
+    .vgpr_spill_count: 0
+    .wavefront_size: 64
+amdhsa.target:   amdgcn-amd-amdhsa--gfx900
+amdhsa.version:
+  - 1
+  - 2
+...
+
+	.end_amdgpu_metadata

@@ -1,0 +1,278 @@
+; Generated from kernels/sortnet.cl by `make kernels`; do not edit.
+	.amdgcn_target "amdgcn-amd-amdhsa--gfx942"
+	.amdhsa_code_object_version 6
+	.text
+	.protected	sortnet
+	.globl	sortnet
+	.p2align	8
+	.type	sortnet,@function
+sortnet:
+	s_load_dword s3, s[0:1], 0x48
+	s_load_dwordx2 s[8:9], s[0:1], 0x18
+	s_lshl_b32 s2, s2, 6
+	s_waitcnt lgkmcnt(0)
+	s_add_i32 s3, s3, s2
+	v_add_u32_e32 v0, s3, v0
+	v_cmp_gt_u32_e32 vcc, s9, v0
+	s_and_saveexec_b64 s[2:3], vcc
+	s_cbranch_execz .LBB0_7
+	s_load_dwordx4 s[4:7], s[0:1], 0x0
+	s_load_dwordx2 s[2:3], s[0:1], 0x10
+	v_mov_b32_e32 v33, 0
+	v_lshlrev_b32_e32 v32, 4, v0
+	s_cmp_eq_u32 s8, 0
+	v_mov_b32_e32 v15, 15
+	v_mov_b32_e32 v14, 14
+	v_mov_b32_e32 v13, 13
+	v_mov_b32_e32 v12, 12
+	v_mov_b32_e32 v11, 11
+	v_mov_b32_e32 v10, 10
+	v_mov_b32_e32 v9, 9
+	v_mov_b32_e32 v8, 8
+	v_mov_b32_e32 v7, 7
+	v_mov_b32_e32 v6, 6
+	v_mov_b32_e32 v5, 5
+	v_mov_b32_e32 v4, 4
+	v_mov_b32_e32 v3, 3
+	v_mov_b32_e32 v2, 2
+	v_mov_b32_e32 v1, 1
+	v_mov_b32_e32 v0, v33
+	s_cbranch_scc1 .LBB0_6
+	s_waitcnt lgkmcnt(0)
+	v_lshl_add_u64 v[0:1], v[32:33], 2, s[6:7]
+	global_load_dwordx4 v[28:31], v[0:1], off offset:48
+	global_load_dwordx4 v[24:27], v[0:1], off offset:32
+	global_load_dwordx4 v[20:23], v[0:1], off offset:16
+	global_load_dwordx4 v[16:19], v[0:1], off
+	v_mov_b32_e32 v0, 0
+	v_mov_b32_e32 v1, 1
+	v_mov_b32_e32 v2, 2
+	v_mov_b32_e32 v3, 3
+	v_mov_b32_e32 v4, 4
+	v_mov_b32_e32 v5, 5
+	v_mov_b32_e32 v6, 6
+	v_mov_b32_e32 v7, 7
+	v_mov_b32_e32 v8, 8
+	v_mov_b32_e32 v9, 9
+	v_mov_b32_e32 v10, 10
+	v_mov_b32_e32 v11, 11
+	v_mov_b32_e32 v12, 12
+	v_mov_b32_e32 v13, 13
+	v_mov_b32_e32 v14, 14
+	v_mov_b32_e32 v15, 15
+	s_branch .LBB0_4
+.LBB0_3:
+	s_or_b64 exec, exec, s[0:1]
+	s_add_i32 s8, s8, -1
+	s_add_u32 s4, s4, 8
+	s_addc_u32 s5, s5, 0
+	s_cmp_eq_u32 s8, 0
+	s_cbranch_scc1 .LBB0_6
+.LBB0_4:
+	s_load_dwordx2 s[0:1], s[4:5], 0x0
+	s_waitcnt lgkmcnt(0)
+	s_and_b32 s7, s0, 15
+	s_and_b32 s6, s1, 15
+	s_waitcnt vmcnt(0)
+	s_set_gpr_idx_on s7, gpr_idx(SRC0)
+	v_mov_b32_e32 v34, v16
+	s_set_gpr_idx_off
+	s_set_gpr_idx_on s6, gpr_idx(SRC0)
+	v_mov_b32_e32 v35, v16
+	s_set_gpr_idx_off
+	v_cmp_gt_u32_e32 vcc, v34, v35
+	s_and_saveexec_b64 s[0:1], vcc
+	s_cbranch_execz .LBB0_3
+	s_set_gpr_idx_on s6, gpr_idx(SRC0)
+	v_mov_b32_e32 v36, v0
+	s_set_gpr_idx_off
+	s_set_gpr_idx_on s7, gpr_idx(SRC0)
+	v_mov_b32_e32 v37, v0
+	s_set_gpr_idx_off
+	s_set_gpr_idx_on s7, gpr_idx(DST)
+	v_mov_b32_e32 v16, v35
+	s_set_gpr_idx_off
+	s_set_gpr_idx_on s7, gpr_idx(DST)
+	v_mov_b32_e32 v0, v36
+	s_set_gpr_idx_off
+	s_set_gpr_idx_on s6, gpr_idx(DST)
+	v_mov_b32_e32 v16, v34
+	s_set_gpr_idx_off
+	s_set_gpr_idx_on s6, gpr_idx(DST)
+	v_mov_b32_e32 v0, v37
+	s_set_gpr_idx_off
+	s_branch .LBB0_3
+.LBB0_6:
+	s_waitcnt lgkmcnt(0)
+	v_mov_b32_e32 v16, s2
+	v_mov_b32_e32 v17, s3
+	v_lshl_add_u64 v[16:17], v[32:33], 2, v[16:17]
+	global_store_dwordx4 v[16:17], v[0:3], off
+	global_store_dwordx4 v[16:17], v[4:7], off offset:16
+	global_store_dwordx4 v[16:17], v[8:11], off offset:32
+	global_store_dwordx4 v[16:17], v[12:15], off offset:48
+.LBB0_7:
+	s_endpgm
+	.section	.rodata,"a",@progbits
+	.p2align	6, 0x0
+	.amdhsa_kernel sortnet
+		.amdhsa_group_segment_fixed_size 0
+		.amdhsa_private_segment_fixed_size 0
+		.amdhsa_kernarg_size 288
+		.amdhsa_user_sgpr_count 2
+		.amdhsa_user_sgpr_dispatch_ptr 0
+		.amdhsa_user_sgpr_queue_ptr 0
+		.amdhsa_user_sgpr_kernarg_segment_ptr 1
+		.amdhsa_user_sgpr_dispatch_id 0
+		.amdhsa_user_sgpr_kernarg_preload_length 0
+		.amdhsa_user_sgpr_kernarg_preload_offset 0
+		.amdhsa_user_sgpr_private_segment_size 0
+		.amdhsa_uses_dynamic_stack 0
+		.amdhsa_enable_private_segment 0
+		.amdhsa_system_sgpr_workgroup_id_x 1
+		.amdhsa_system_sgpr_workgroup_id_y 0
+		.amdhsa_system_sgpr_workgroup_id_z 0
+		.amdhsa_system_sgpr_workgroup_info 0
+		.amdhsa_system_vgpr_workitem_id 0
+		.amdhsa_next_free_vgpr 38
+		.amdhsa_next_free_sgpr 10
+		.amdhsa_accum_offset 40
+		.amdhsa_reserve_vcc 1
+		.amdhsa_float_round_mode_32 0
+		.amdhsa_float_round_mode_16_64 0
+		.amdhsa_float_denorm_mode_32 3
+		.amdhsa_float_denorm_mode_16_64 3
+		.amdhsa_dx10_clamp 1
+		.amdhsa_ieee_mode 1
+		.amdhsa_fp16_overflow 0
+		.amdhsa_tg_split 0
+		.amdhsa_exception_fp_ieee_invalid_op 0
+		.amdhsa_exception_fp_denorm_src 0
+		.amdhsa_exception_fp_ieee_div_zero 0
+		.amdhsa_exception_fp_ieee_overflow 0
+		.amdhsa_exception_fp_ieee_underflow 0
+		.amdhsa_exception_fp_ieee_inexact 0
+		.amdhsa_exception_int_div_zero 0
+	.end_amdhsa_kernel
+	.text
+.Lfunc_end0:
+	.size	sortnet, .Lfunc_end0-sortnet
+
+	.set sortnet.num_vgpr, 38
+	.set sortnet.num_agpr, 0
+	.set sortnet.numbered_sgpr, 10
+	.set sortnet.num_named_barrier, 0
+	.set sortnet.private_seg_size, 0
+	.set sortnet.uses_vcc, 1
+	.set sortnet.uses_flat_scratch, 0
+	.set sortnet.has_dyn_sized_stack, 0
+	.set sortnet.has_recursion, 0
+	.set sortnet.has_indirect_call, 0
+	.p2alignl 6, 3212836864
+	.fill 256, 4, 3212836864
+	.section	.AMDGPU.gpr_maximums,"",@progbits
+	.set amdgpu.max_num_vgpr, 0
+	.set amdgpu.max_num_agpr, 0
+	.set amdgpu.max_num_sgpr, 0
+	.set amdgpu.max_num_named_barrier, 0
+	.text
+	.ident	"Debian clang version 22.1.8 (1~deb12u1)"
+	.section	".note.GNU-stack","",@progbits
+	.amdgpu_metadata
+---
+amdhsa.kernels:
+  - .agpr_count:     0
+    .args:
+      - .address_space:  global
+        .is_const:       true
+        .offset:         0
+        .size:           8
+        .type_name:      'uint2*'
+        .value_kind:     global_buffer
+      - .address_space:  global
+        .is_const:       true
+        .offset:         8
+        .size:           8
+        .type_name:      'uint*'
+        .value_kind:     global_buffer
+      - .address_space:  global
+        .offset:         16
+        .size:           8
+        .type_name:      'uint*'
+        .value_kind:     global_buffer
+      - .offset:         24
+        .size:           4
+        .type_name:      uint
+        .value_kind:     by_value
+      - .offset:         28
+        .size:           4
+        .type_name:      uint
+        .value_kind:     by_value
+      - .offset:         32
+        .size:           4
+        .value_kind:     hidden_block_count_x
+      - .offset:         36
+        .size:           4
+        .value_kind:     hidden_block_count_y
+      - .offset:         40
+        .size:           4
+        .value_kind:     hidden_block_count_z
+      - .offset:         44
+        .size:           2
+        .value_kind:     hidden_group_size_x
+      - .offset:         46
+        .size:           2
+        .value_kind:     hidden_group_size_y
+      - .offset:         48
+        .size:           2
+        .value_kind:     hidden_group_size_z
+      - .offset:         50
+        .size:           2
+        .value_kind:     hidden_remainder_x
+      - .offset:         52
+        .size:           2
+        .value_kind:     hidden_remainder_y
+      - .offset:         54
+        .size:           2
+        .value_kind:     hidden_remainder_z
+      - .offset:         72
+        .size:           8
+        .value_kind:     hidden_global_offset_x
+      - .offset:         80
+        .size:           8
+        .value_kind:     hidden_global_offset_y
+      - .offset:         88
+        .size:           8
+        .value_kind:     hidden_global_offset_z
+      - .offset:         96
+        .size:           2
+        .value_kind:     hidden_grid_dims
+    .group_segment_fixed_size: 0
+    .kernarg_segment_align: 8
+    .kernarg_segment_size: 288
+    .language:       OpenCL C
+    .language_version:
+      - 1
+      - 2
+    .max_flat_workgroup_size: 64
+    .name:           sortnet
+    .private_segment_fixed_size: 0
+    .reqd_workgroup_size:
+      - 64
+      - 1
+      - 1
+    .sgpr_count:     16
+    .sgpr_spill_count: 0
+    .symbol:         sortnet.kd
+    .uniform_work_group_size: 1
+    .uses_dynamic_stack: false
+    .vgpr_count:     38
+    .vgpr_spill_count: 0
+    .wavefront_size: 64
+amdhsa.target:   amdgcn-amd-amdhsa--gfx942
+amdhsa.version:
+  - 1
+  - 2
+...
+
+	.end_amdgpu_metadata

@@ -1,0 +1,245 @@
+; Generated from kernels/stencil.cl by `make kernels`; do not edit.
+	.amdgcn_target "amdgcn-amd-amdhsa--gfx942"
+	.amdhsa_code_object_version 6
+	.text
+	.protected	stencil
+	.globl	stencil
+	.p2align	8
+	.type	stencil,@function
+stencil:
+	s_load_dword s6, s[0:1], 0x24
+	s_load_dwordx4 s[8:11], s[0:1], 0x40
+	s_load_dwordx2 s[4:5], s[0:1], 0x10
+	v_and_b32_e32 v1, 0x3ff, v0
+	v_bfe_u32 v0, v0, 10, 10
+	s_waitcnt lgkmcnt(0)
+	s_lshr_b32 s7, s6, 16
+	s_and_b32 s6, s6, 0xffff
+	s_mul_i32 s2, s2, s6
+	s_add_i32 s2, s8, s2
+	s_mul_i32 s3, s3, s7
+	v_add_u32_e32 v2, s2, v1
+	s_add_i32 s2, s10, s3
+	v_add_u32_e32 v4, s2, v0
+	v_max_u32_e32 v0, v2, v4
+	v_cmp_gt_u32_e32 vcc, s4, v0
+	s_and_saveexec_b64 s[2:3], vcc
+	s_cbranch_execz .LBB0_10
+	s_load_dwordx4 s[0:3], s[0:1], 0x0
+	v_mad_u64_u32 v[0:1], s[6:7], v4, s4, v[2:3]
+	v_mov_b32_e32 v1, 0
+	v_cmp_ne_u32_e32 vcc, 0, v2
+	s_waitcnt lgkmcnt(0)
+	v_lshl_add_u64 v[6:7], v[0:1], 2, s[0:1]
+	global_load_dword v3, v[6:7], off
+	v_mov_b32_e32 v5, 0
+	s_and_saveexec_b64 s[6:7], vcc
+	s_cbranch_execz .LBB0_3
+	v_add_u32_e32 v6, -1, v0
+	v_mov_b32_e32 v7, v1
+	v_lshl_add_u64 v[6:7], v[6:7], 2, s[0:1]
+	global_load_dword v5, v[6:7], off
+	s_waitcnt vmcnt(0)
+	v_sub_f32_e32 v5, v5, v3
+	v_add_f32_e32 v5, 0, v5
+.LBB0_3:
+	s_or_b64 exec, exec, s[6:7]
+	v_add_u32_e32 v2, 1, v2
+	v_cmp_gt_u32_e32 vcc, s4, v2
+	s_and_saveexec_b64 s[6:7], vcc
+	s_cbranch_execz .LBB0_5
+	v_add_u32_e32 v6, 1, v0
+	v_mov_b32_e32 v7, 0
+	v_lshl_add_u64 v[6:7], v[6:7], 2, s[0:1]
+	global_load_dword v2, v[6:7], off
+	s_waitcnt vmcnt(0)
+	v_sub_f32_e32 v2, v2, v3
+	v_add_f32_e32 v5, v5, v2
+.LBB0_5:
+	s_or_b64 exec, exec, s[6:7]
+	v_cmp_ne_u32_e32 vcc, 0, v4
+	s_and_saveexec_b64 s[6:7], vcc
+	s_cbranch_execz .LBB0_7
+	v_subrev_u32_e32 v6, s4, v0
+	v_mov_b32_e32 v7, 0
+	v_lshl_add_u64 v[6:7], v[6:7], 2, s[0:1]
+	global_load_dword v2, v[6:7], off
+	s_waitcnt vmcnt(0)
+	v_sub_f32_e32 v2, v2, v3
+	v_add_f32_e32 v5, v5, v2
+.LBB0_7:
+	s_or_b64 exec, exec, s[6:7]
+	v_add_u32_e32 v2, 1, v4
+	v_cmp_gt_u32_e32 vcc, s4, v2
+	s_and_saveexec_b64 s[6:7], vcc
+	s_cbranch_execz .LBB0_9
+	v_add_u32_e32 v6, s4, v0
+	v_mov_b32_e32 v7, 0
+	v_lshl_add_u64 v[6:7], v[6:7], 2, s[0:1]
+	global_load_dword v2, v[6:7], off
+	s_waitcnt vmcnt(0)
+	v_sub_f32_e32 v2, v2, v3
+	v_add_f32_e32 v5, v5, v2
+.LBB0_9:
+	s_or_b64 exec, exec, s[6:7]
+	v_mov_b32_e32 v6, s2
+	v_mov_b32_e32 v7, s3
+	s_waitcnt vmcnt(0)
+	v_fmac_f32_e32 v3, s5, v5
+	v_lshl_add_u64 v[0:1], v[0:1], 2, v[6:7]
+	global_store_dword v[0:1], v3, off
+.LBB0_10:
+	s_endpgm
+	.section	.rodata,"a",@progbits
+	.p2align	6, 0x0
+	.amdhsa_kernel stencil
+		.amdhsa_group_segment_fixed_size 0
+		.amdhsa_private_segment_fixed_size 0
+		.amdhsa_kernarg_size 280
+		.amdhsa_user_sgpr_count 2
+		.amdhsa_user_sgpr_dispatch_ptr 0
+		.amdhsa_user_sgpr_queue_ptr 0
+		.amdhsa_user_sgpr_kernarg_segment_ptr 1
+		.amdhsa_user_sgpr_dispatch_id 0
+		.amdhsa_user_sgpr_kernarg_preload_length 0
+		.amdhsa_user_sgpr_kernarg_preload_offset 0
+		.amdhsa_user_sgpr_private_segment_size 0
+		.amdhsa_uses_dynamic_stack 0
+		.amdhsa_enable_private_segment 0
+		.amdhsa_system_sgpr_workgroup_id_x 1
+		.amdhsa_system_sgpr_workgroup_id_y 1
+		.amdhsa_system_sgpr_workgroup_id_z 0
+		.amdhsa_system_sgpr_workgroup_info 0
+		.amdhsa_system_vgpr_workitem_id 1
+		.amdhsa_next_free_vgpr 8
+		.amdhsa_next_free_sgpr 12
+		.amdhsa_accum_offset 8
+		.amdhsa_reserve_vcc 1
+		.amdhsa_float_round_mode_32 0
+		.amdhsa_float_round_mode_16_64 0
+		.amdhsa_float_denorm_mode_32 3
+		.amdhsa_float_denorm_mode_16_64 3
+		.amdhsa_dx10_clamp 1
+		.amdhsa_ieee_mode 1
+		.amdhsa_fp16_overflow 0
+		.amdhsa_tg_split 0
+		.amdhsa_exception_fp_ieee_invalid_op 0
+		.amdhsa_exception_fp_denorm_src 0
+		.amdhsa_exception_fp_ieee_div_zero 0
+		.amdhsa_exception_fp_ieee_overflow 0
+		.amdhsa_exception_fp_ieee_underflow 0
+		.amdhsa_exception_fp_ieee_inexact 0
+		.amdhsa_exception_int_div_zero 0
+	.end_amdhsa_kernel
+	.text
+.Lfunc_end0:
+	.size	stencil, .Lfunc_end0-stencil
+
+	.set stencil.num_vgpr, 8
+	.set stencil.num_agpr, 0
+	.set stencil.numbered_sgpr, 12
+	.set stencil.num_named_barrier, 0
+	.set stencil.private_seg_size, 0
+	.set stencil.uses_vcc, 1
+	.set stencil.uses_flat_scratch, 0
+	.set stencil.has_dyn_sized_stack, 0
+	.set stencil.has_recursion, 0
+	.set stencil.has_indirect_call, 0
+	.p2alignl 6, 3212836864
+	.fill 256, 4, 3212836864
+	.section	.AMDGPU.gpr_maximums,"",@progbits
+	.set amdgpu.max_num_vgpr, 0
+	.set amdgpu.max_num_agpr, 0
+	.set amdgpu.max_num_sgpr, 0
+	.set amdgpu.max_num_named_barrier, 0
+	.text
+	.ident	"Debian clang version 22.1.8 (1~deb12u1)"
+	.section	".note.GNU-stack","",@progbits
+	.amdgpu_metadata
+---
+amdhsa.kernels:
+  - .agpr_count:     0
+    .args:
+      - .address_space:  global
+        .is_const:       true
+        .offset:         0
+        .size:           8
+        .type_name:      'float*'
+        .value_kind:     global_buffer
+      - .address_space:  global
+        .offset:         8
+        .size:           8
+        .type_name:      'float*'
+        .value_kind:     global_buffer
+      - .offset:         16
+        .size:           4
+        .type_name:      uint
+        .value_kind:     by_value
+      - .offset:         20
+        .size:           4
+        .type_name:      float
+        .value_kind:     by_value
+      - .offset:         24
+        .size:           4
+        .value_kind:     hidden_block_count_x
+      - .offset:         28
+        .size:           4
+        .value_kind:     hidden_block_count_y
+      - .offset:         32
+        .size:           4
+        .value_kind:     hidden_block_count_z
+      - .offset:         36
+        .size:           2
+        .value_kind:     hidden_group_size_x
+      - .offset:         38
+        .size:           2
+        .value_kind:     hidden_group_size_y
+      - .offset:         40
+        .size:           2
+        .value_kind:     hidden_group_size_z
+      - .offset:         42
+        .size:           2
+        .value_kind:     hidden_remainder_x
+      - .offset:         44
+        .size:           2
+        .value_kind:     hidden_remainder_y
+      - .offset:         46
+        .size:           2
+        .value_kind:     hidden_remainder_z
+      - .offset:         64
+        .size:           8
+        .value_kind:     hidden_global_offset_x
+      - .offset:         72
+        .size:           8
+        .value_kind:     hidden_global_offset_y
+      - .offset:         80
+        .size:           8
+        .value_kind:     hidden_global_offset_z
+      - .offset:         88
+        .size:           2
+        .value_kind:     hidden_grid_dims
+    .group_segment_fixed_size: 0
+    .kernarg_segment_align: 8
+    .kernarg_segment_size: 280
+    .language:       OpenCL C
+    .language_version:
+      - 1
+      - 2
+    .max_flat_workgroup_size: 256
+    .name:           stencil
+    .private_segment_fixed_size: 0
+    .sgpr_count:     18
+    .sgpr_spill_count: 0
+    .symbol:         stencil.kd
+    .uniform_work_group_size: 1
+    .uses_dynamic_stack: false
+    .vgpr_count:     8
+    .vgpr_spill_count: 0
+    .wavefront_size: 64
+amdhsa.target:   amdgcn-amd-amdhsa--gfx942
+amdhsa.version:
+  - 1
+  - 2
+...
+
+	.end_amdgpu_metadata
