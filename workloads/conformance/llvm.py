@@ -15,6 +15,7 @@ DEVICE_LIBS = Path(os.environ.get("ROCM_DEVICE_LIB_PATH", ROOT / "rocm/lib/amdgc
 LIBCLC = Path("/usr/lib/clc")
 TRIPLE = "amdgcn-amd-amdhsa"
 _TIME_LIMIT_S = 600
+_MEMORY_LIMIT = 768 << 20  # On some programs the R600 back end allocates without end.
 _CRASHES = (signal.SIGSEGV, signal.SIGABRT, signal.SIGILL, signal.SIGTRAP, signal.SIGFPE)
 
 
@@ -31,9 +32,12 @@ def call(command: Sequence[str], data: bytes) -> bytes:
         "ROCM_DEVICE_LIB_PATH": str(DEVICE_LIBS),
         "HIP_DEVICE_LIB_PATH": str(DEVICE_LIBS),
         "LLVM_DISABLE_SYMBOLIZATION": "1",
+        "GLIBC_TUNABLES": "glibc.malloc.hugetlb=1",  # Fewer page faults.
     }
+    cap = [f"--as={_MEMORY_LIMIT}"] if "r600--" in command else []
+    limited = ["prlimit", "--core=0", *cap, *command]
     done = subprocess.run(
-        command, input=data, capture_output=True, env=environment, timeout=_TIME_LIMIT_S
+        limited, input=data, capture_output=True, env=environment, timeout=_TIME_LIMIT_S
     )
     if done.returncode == 0:
         return done.stdout
