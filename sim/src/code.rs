@@ -23,6 +23,8 @@ impl Code {
     pub fn parse(text: &str, target: Option<Target>) -> Result<Code, Error> {
         if target.map_or_else(|| r600::recognizes(text), Target::is_r600) {
             r600::Module::parse(text, target).map(Code::R600)
+        } else if gcn::lift::is_listing(text) {
+            gcn::Module::parse(&gcn::lift::from_listing(text)?, target).map(Code::Gcn)
         } else {
             gcn::Module::parse(text, target).map(Code::Gcn)
         }

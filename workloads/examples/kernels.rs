@@ -32,14 +32,22 @@ impl Kernel<'_> {
         toolchain.compile(format!("{}.cl", self.name).as_ref(), &self.text, target, stage)
     }
 
+    /// Text with a notice on top. The device libraries' own `.ident` goes, as it only tells who built them.
+    fn marked(&self, comment: &str, code: &str) -> String {
+        let idents = code.split_inclusive('\n').filter(|line| line.starts_with("\t.ident")).skip(1);
+        let code = idents.fold(code.to_owned(), |code, ident| code.replace(ident, ""));
+        format!("{comment} Generated from kernels/{}.cl by `make kernels`; do not edit.\n{code}", self.name)
+    }
+
     /// Writes one stage, or removes its file if LLVM cannot make it.
     fn write(&self, target: Target, stage: Stage, extension: &str, comment: Option<&str>) -> Result<()> {
         let name = self.name;
         let path = format!("generated/{target}/{name}.{extension}");
-        let notice = comment
-            .map(|c| format!("{c} Generated from kernels/{name}.cl by `make kernels`; do not edit.\n"));
         match self.compile(target, stage) {
-            Ok(code) => fs::write(path, [notice.unwrap_or_default().into_bytes(), code].concat())?,
+            Ok(code) => match comment {
+                Some(comment) => fs::write(path, self.marked(comment, &String::from_utf8(code)?))?,
+                None => fs::write(path, code)?,
+            },
             Err(error) if error.is_inexpressible() => {
                 eprintln!("no {path}: {error}");
                 if fs::exists(&path)? {

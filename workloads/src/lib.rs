@@ -13,6 +13,7 @@
 //! ```
 
 mod builtin;
+mod bundle;
 mod check;
 mod data;
 mod element;

@@ -3,11 +3,11 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use wavetune_sim::{Code, Target, WaveSize, r600};
+use wavetune_sim::{Code, Target, WaveSize, gcn, r600};
 
 use crate::error::{Error, Place, Result};
-use crate::text;
 use crate::toolchain::{self, Stage, Toolchain};
+use crate::{bundle, text};
 
 const MAX_CODE_MIB: u64 = 256;
 
@@ -78,7 +78,9 @@ impl Source {
         let name = path.display().to_string();
         let source = match text::extension(path).as_str() {
             "cl" | "ll" => Source::compile(path, bytes, options),
-            _ if bytes.starts_with(b"\x7fELF") => Source::from_binary(&name, bytes, options),
+            _ if bytes.starts_with(b"\x7fELF") || bundle::is_bundle(bytes) => {
+                Source::from_binary(&name, bytes, options)
+            }
             "hsaco" | "co" | "o" => Source::from_binary(&name, bytes, options),
             _ => text::decode(bytes).and_then(|text| Source::from_text(name, text.into(), options)),
         };
@@ -124,7 +126,14 @@ impl Source {
 
     fn from_binary(name: &str, bytes: &[u8], options: &SourceOptions) -> Result<Source> {
         let name = format!("{name} (disassembled)");
-        Source::from_r600_object(name, bytes, options.target_or(None)?)
+        let elf = bundle::object(bytes, options.target)?;
+        // Only R600's objects are 32-bit.
+        if elf.starts_with(b"\x7fELF\x01") {
+            return Source::from_r600_object(name, elf, options.target_or(None)?);
+        }
+        let object = gcn::Object::parse(elf)?;
+        let listing = options.toolchain.disassemble(elf, object.target())?;
+        Source::from_text(name, object.into_assembly(&listing)?.into(), options)
     }
 
     fn from_r600_object(path: String, elf: &[u8], target: Option<Target>) -> Result<Source> {

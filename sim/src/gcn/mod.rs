@@ -3,6 +3,7 @@
 mod asm;
 mod exec;
 mod isa;
+pub(crate) mod lift;
 mod timing;
 
 pub use asm::{
@@ -10,4 +11,5 @@ pub use asm::{
 };
 pub(crate) use exec::perform;
 pub use isa::{Access, Class, Fidelity, Rate, opcodes};
+pub use lift::Object;
 pub use timing::Costs;

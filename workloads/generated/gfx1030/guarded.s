@@ -8,47 +8,95 @@
 	.type	guarded,@function
 guarded:
 	s_clause 0x2
-	s_load_dword s2, s[4:5], 0x24
-	s_load_dwordx2 s[0:1], s[4:5], 0x40
-	s_load_dwordx4 s[8:11], s[4:5], 0x8
+	s_load_dword s8, s[4:5], 0x24
+	s_load_dword s7, s[4:5], 0x40
+	s_load_dwordx4 s[0:3], s[4:5], 0x8
 	s_waitcnt lgkmcnt(0)
-	s_and_b32 s2, s2, 0xffff
-	v_mad_u64_u32 v[0:1], null, s6, s2, v[0:1]
-	v_add_co_u32 v0, s0, s0, v0
-	v_add_co_ci_u32_e64 v1, null, s1, 0, s0
-	s_mov_b32 s1, 0
-	s_mov_b32 s0, s8
-	v_cmp_gt_u64_e32 vcc_lo, s[0:1], v[0:1]
-	v_cmp_gt_u32_e64 s0, s9, v0
+	s_and_b32 s8, s8, 0xffff
+	s_mul_i32 s8, s6, s8
+	s_cmp_lg_u32 s1, 0
+	v_add3_u32 v10, s8, s7, v0
+	s_cselect_b32 s9, -1, 0
+	s_mov_b32 s6, 0
+	v_cmp_gt_u32_e32 vcc_lo, s0, v10
+	s_and_b32 s9, vcc_lo, s9
+	s_and_saveexec_b32 s10, s9
+	s_cbranch_execz .LBB0_11
+	s_load_dwordx2 s[4:5], s[4:5], 0x0
+	v_add_nc_u32_e32 v1, s8, v0
+	s_lshl_b32 s9, s0, 1
+	s_add_i32 s8, s7, s8
+	v_add3_u32 v13, s8, s0, v0
+	v_add3_u32 v11, s7, s9, v1
+	s_mul_i32 s9, s0, 3
+	s_lshl_b32 s0, s0, 2
+	v_add3_u32 v12, s7, s9, v1
 	v_mov_b32_e32 v1, 0
-	s_and_b32 s0, vcc_lo, s0
-	s_and_saveexec_b32 s2, s0
-	s_cbranch_execz .LBB0_5
-	s_load_dwordx2 s[2:3], s[4:5], 0x0
 	s_branch .LBB0_3
-	.p2align	6
 .LBB0_2:
-	s_or_b32 exec_lo, exec_lo, s0
-	v_add_nc_u32_e32 v0, s8, v0
-	v_cmp_le_u32_e32 vcc_lo, s9, v0
-	s_or_b32 s1, vcc_lo, s1
-	s_andn2_b32 exec_lo, exec_lo, s1
-	s_cbranch_execz .LBB0_5
+	s_or_b32 exec_lo, exec_lo, s7
+	s_add_i32 s6, s6, s0
+	s_cmp_lt_u32 s6, s1
+	s_cbranch_scc0 .LBB0_11
 .LBB0_3:
+	v_add_nc_u32_e32 v0, s6, v10
+	s_mov_b32 s7, exec_lo
 	v_lshlrev_b64 v[2:3], 2, v[0:1]
-	s_mov_b32 s0, exec_lo
+	v_add_nc_u32_e32 v0, s6, v13
+	v_lshlrev_b64 v[4:5], 2, v[0:1]
+	v_add_nc_u32_e32 v0, s6, v11
 	s_waitcnt lgkmcnt(0)
-	v_add_co_u32 v2, vcc_lo, s2, v2
-	v_add_co_ci_u32_e64 v3, null, s3, v3, vcc_lo
-	global_load_dword v4, v[2:3], off
-	s_waitcnt vmcnt(0)
-	v_cmpx_lt_f32_e32 s10, v4
-	s_cbranch_execz .LBB0_2
-	v_subrev_f32_e32 v4, s10, v4
-	v_fma_f32 v4, s11, v4, s10
-	global_store_dword v[2:3], v4, off
-	s_branch .LBB0_2
+	v_add_co_u32 v8, vcc_lo, s4, v2
+	v_add_co_ci_u32_e64 v9, null, s5, v3, vcc_lo
+	v_lshlrev_b64 v[2:3], 2, v[0:1]
+	v_add_nc_u32_e32 v0, s6, v12
+	v_add_co_u32 v6, vcc_lo, s4, v4
+	v_add_co_ci_u32_e64 v7, null, s5, v5, vcc_lo
+	v_lshlrev_b64 v[14:15], 2, v[0:1]
+	v_add_co_u32 v4, vcc_lo, s4, v2
+	v_add_co_ci_u32_e64 v5, null, s5, v3, vcc_lo
+	v_add_co_u32 v2, vcc_lo, s4, v14
+	v_add_co_ci_u32_e64 v3, null, s5, v15, vcc_lo
+	s_clause 0x3
+	global_load_dword v16, v[8:9], off
+	global_load_dword v15, v[6:7], off
+	global_load_dword v14, v[4:5], off
+	global_load_dword v0, v[2:3], off
+	s_waitcnt vmcnt(3)
+	v_cmpx_lt_f32_e32 s2, v16
+	s_cbranch_execz .LBB0_5
+	v_subrev_f32_e32 v16, s2, v16
+	v_fma_f32 v16, s3, v16, s2
+	global_store_dword v[8:9], v16, off
 .LBB0_5:
+	s_or_b32 exec_lo, exec_lo, s7
+	s_mov_b32 s7, exec_lo
+	s_waitcnt vmcnt(2)
+	v_cmpx_lt_f32_e32 s2, v15
+	s_cbranch_execz .LBB0_7
+	v_subrev_f32_e32 v8, s2, v15
+	v_fma_f32 v8, s3, v8, s2
+	global_store_dword v[6:7], v8, off
+.LBB0_7:
+	s_or_b32 exec_lo, exec_lo, s7
+	s_mov_b32 s7, exec_lo
+	s_waitcnt vmcnt(1)
+	v_cmpx_lt_f32_e32 s2, v14
+	s_cbranch_execz .LBB0_9
+	v_subrev_f32_e32 v6, s2, v14
+	v_fma_f32 v6, s3, v6, s2
+	global_store_dword v[4:5], v6, off
+.LBB0_9:
+	s_or_b32 exec_lo, exec_lo, s7
+	s_mov_b32 s7, exec_lo
+	s_waitcnt vmcnt(0)
+	v_cmpx_lt_f32_e32 s2, v0
+	s_cbranch_execz .LBB0_2
+	v_subrev_f32_e32 v0, s2, v0
+	v_fma_f32 v0, s3, v0, s2
+	global_store_dword v[2:3], v0, off
+	s_branch .LBB0_2
+.LBB0_11:
 	s_endpgm
 	.section	.rodata,"a",@progbits
 	.p2align	6, 0x0
@@ -72,8 +120,8 @@ guarded:
 		.amdhsa_system_sgpr_workgroup_id_z 0
 		.amdhsa_system_sgpr_workgroup_info 0
 		.amdhsa_system_vgpr_workitem_id 0
-		.amdhsa_next_free_vgpr 5
-		.amdhsa_next_free_sgpr 12
+		.amdhsa_next_free_vgpr 17
+		.amdhsa_next_free_sgpr 11
 		.amdhsa_reserve_vcc 1
 		.amdhsa_reserve_flat_scratch 0
 		.amdhsa_float_round_mode_32 0
@@ -99,9 +147,9 @@ guarded:
 .Lfunc_end0:
 	.size	guarded, .Lfunc_end0-guarded
 
-	.set guarded.num_vgpr, 5
+	.set guarded.num_vgpr, 17
 	.set guarded.num_agpr, 0
-	.set guarded.numbered_sgpr, 12
+	.set guarded.numbered_sgpr, 11
 	.set guarded.num_named_barrier, 0
 	.set guarded.private_seg_size, 0
 	.set guarded.uses_vcc, 1
@@ -193,12 +241,12 @@ amdhsa.kernels:
     .max_flat_workgroup_size: 256
     .name:           guarded
     .private_segment_fixed_size: 0
-    .sgpr_count:     14
+    .sgpr_count:     13
     .sgpr_spill_count: 0
     .symbol:         guarded.kd
     .uniform_work_group_size: 1
     .uses_dynamic_stack: false
-    .vgpr_count:     5
+    .vgpr_count:     17
     .vgpr_spill_count: 0
     .wavefront_size: 32
     .workgroup_processor_mode: 1

@@ -8,53 +8,112 @@
 	.type	guarded,@function
 guarded:
 	s_clause 0x2
-	s_load_b32 s8, s[0:1], 0x24
-	s_load_b64 s[2:3], s[0:1], 0x40
+	s_load_b32 s2, s[0:1], 0x24
+	s_load_b32 s3, s[0:1], 0x40
 	s_load_b128 s[4:7], s[0:1], 0x8
 	s_waitcnt lgkmcnt(0)
-	s_and_b32 s8, s8, 0xffff
-	s_delay_alu instid0(SALU_CYCLE_1) | instskip(NEXT) | instid1(VALU_DEP_1)
-	v_mad_u64_u32 v[1:2], null, s15, s8, v[0:1]
-	v_add_co_u32 v0, s2, s2, v1
-	s_delay_alu instid0(VALU_DEP_1) | instskip(SKIP_2) | instid1(SALU_CYCLE_1)
-	v_add_co_ci_u32_e64 v1, null, s3, 0, s2
-	s_mov_b32 s3, 0
-	s_mov_b32 s2, s4
-	v_cmp_gt_u64_e32 vcc_lo, s[2:3], v[0:1]
-	v_cmp_gt_u32_e64 s2, s5, v0
-	v_mov_b32_e32 v1, 0
-	s_and_b32 s2, vcc_lo, s2
+	s_and_b32 s2, s2, 0xffff
+	s_delay_alu instid0(SALU_CYCLE_1) | instskip(SKIP_4) | instid1(VALU_DEP_1)
+	s_mul_i32 s15, s15, s2
+	s_cmp_lg_u32 s5, 0
+	v_add3_u32 v10, s15, s3, v0
+	s_cselect_b32 s8, -1, 0
+	s_mov_b32 s2, 0
+	v_cmp_gt_u32_e32 vcc_lo, s4, v10
+	s_and_b32 s8, vcc_lo, s8
 	s_delay_alu instid0(SALU_CYCLE_1)
-	s_and_saveexec_b32 s8, s2
-	s_cbranch_execz .LBB0_5
+	s_and_saveexec_b32 s9, s8
+	s_cbranch_execz .LBB0_11
 	s_load_b64 s[0:1], s[0:1], 0x0
+	v_add_nc_u32_e32 v1, s15, v0
+	s_lshl_b32 s8, s4, 1
+	s_add_i32 s9, s3, s15
+	s_delay_alu instid0(SALU_CYCLE_1) | instskip(NEXT) | instid1(VALU_DEP_2)
+	v_add3_u32 v13, s9, s4, v0
+	v_add3_u32 v11, s3, s8, v1
+	s_mul_i32 s8, s4, 3
+	s_delay_alu instid0(SALU_CYCLE_1)
+	v_add3_u32 v12, s3, s8, v1
+	v_mov_b32_e32 v1, 0
+	s_lshl_b32 s3, s4, 2
 	s_branch .LBB0_3
-	.p2align	6
 .LBB0_2:
-	s_or_b32 exec_lo, exec_lo, s2
-	v_add_nc_u32_e32 v0, s4, v0
-	s_delay_alu instid0(VALU_DEP_1) | instskip(SKIP_1) | instid1(SALU_CYCLE_1)
-	v_cmp_le_u32_e32 vcc_lo, s5, v0
-	s_or_b32 s3, vcc_lo, s3
-	s_and_not1_b32 exec_lo, exec_lo, s3
-	s_cbranch_execz .LBB0_5
+	s_or_b32 exec_lo, exec_lo, s4
+	s_add_i32 s2, s2, s3
+	s_delay_alu instid0(SALU_CYCLE_1)
+	s_cmp_lt_u32 s2, s5
+	s_cbranch_scc0 .LBB0_11
 .LBB0_3:
+	v_add_nc_u32_e32 v0, s2, v10
+	s_mov_b32 s4, exec_lo
+	s_delay_alu instid0(VALU_DEP_1) | instskip(SKIP_1) | instid1(VALU_DEP_1)
 	v_lshlrev_b64 v[2:3], 2, v[0:1]
-	s_mov_b32 s2, exec_lo
+	v_add_nc_u32_e32 v0, s2, v13
+	v_lshlrev_b64 v[4:5], 2, v[0:1]
+	v_add_nc_u32_e32 v0, s2, v11
 	s_waitcnt lgkmcnt(0)
-	s_delay_alu instid0(VALU_DEP_1) | instskip(NEXT) | instid1(VALU_DEP_1)
-	v_add_co_u32 v2, vcc_lo, s0, v2
-	v_add_co_ci_u32_e64 v3, null, s1, v3, vcc_lo
-	global_load_b32 v4, v[2:3], off
-	s_waitcnt vmcnt(0)
-	v_cmpx_lt_f32_e32 s6, v4
-	s_cbranch_execz .LBB0_2
-	v_subrev_f32_e32 v4, s6, v4
+	s_delay_alu instid0(VALU_DEP_4) | instskip(NEXT) | instid1(VALU_DEP_1)
+	v_add_co_u32 v8, vcc_lo, s0, v2
+	v_add_co_ci_u32_e64 v9, null, s1, v3, vcc_lo
+	s_delay_alu instid0(VALU_DEP_3) | instskip(SKIP_2) | instid1(VALU_DEP_1)
+	v_lshlrev_b64 v[2:3], 2, v[0:1]
+	v_add_nc_u32_e32 v0, s2, v12
+	v_add_co_u32 v6, vcc_lo, s0, v4
+	v_add_co_ci_u32_e64 v7, null, s1, v5, vcc_lo
+	s_delay_alu instid0(VALU_DEP_3) | instskip(SKIP_1) | instid1(VALU_DEP_1)
+	v_lshlrev_b64 v[14:15], 2, v[0:1]
+	v_add_co_u32 v4, vcc_lo, s0, v2
+	v_add_co_ci_u32_e64 v5, null, s1, v3, vcc_lo
+	s_delay_alu instid0(VALU_DEP_3) | instskip(NEXT) | instid1(VALU_DEP_1)
+	v_add_co_u32 v2, vcc_lo, s0, v14
+	v_add_co_ci_u32_e64 v3, null, s1, v15, vcc_lo
+	s_clause 0x3
+	global_load_b32 v16, v[8:9], off
+	global_load_b32 v15, v[6:7], off
+	global_load_b32 v14, v[4:5], off
+	global_load_b32 v0, v[2:3], off
+	s_waitcnt vmcnt(3)
+	v_cmpx_lt_f32_e32 s6, v16
+	s_cbranch_execz .LBB0_5
+	v_subrev_f32_e32 v16, s6, v16
 	s_delay_alu instid0(VALU_DEP_1)
-	v_fma_f32 v4, s7, v4, s6
-	global_store_b32 v[2:3], v4, off
-	s_branch .LBB0_2
+	v_fma_f32 v16, s7, v16, s6
+	global_store_b32 v[8:9], v16, off
 .LBB0_5:
+	s_or_b32 exec_lo, exec_lo, s4
+	s_delay_alu instid0(SALU_CYCLE_1)
+	s_mov_b32 s4, exec_lo
+	s_waitcnt vmcnt(2)
+	v_cmpx_lt_f32_e32 s6, v15
+	s_cbranch_execz .LBB0_7
+	v_subrev_f32_e32 v8, s6, v15
+	s_delay_alu instid0(VALU_DEP_1)
+	v_fma_f32 v8, s7, v8, s6
+	global_store_b32 v[6:7], v8, off
+.LBB0_7:
+	s_or_b32 exec_lo, exec_lo, s4
+	s_delay_alu instid0(SALU_CYCLE_1)
+	s_mov_b32 s4, exec_lo
+	s_waitcnt vmcnt(1)
+	v_cmpx_lt_f32_e32 s6, v14
+	s_cbranch_execz .LBB0_9
+	v_subrev_f32_e32 v6, s6, v14
+	s_delay_alu instid0(VALU_DEP_1)
+	v_fma_f32 v6, s7, v6, s6
+	global_store_b32 v[4:5], v6, off
+.LBB0_9:
+	s_or_b32 exec_lo, exec_lo, s4
+	s_delay_alu instid0(SALU_CYCLE_1)
+	s_mov_b32 s4, exec_lo
+	s_waitcnt vmcnt(0)
+	v_cmpx_lt_f32_e32 s6, v0
+	s_cbranch_execz .LBB0_2
+	v_subrev_f32_e32 v0, s6, v0
+	s_delay_alu instid0(VALU_DEP_1)
+	v_fma_f32 v0, s7, v0, s6
+	global_store_b32 v[2:3], v0, off
+	s_branch .LBB0_2
+.LBB0_11:
 	s_endpgm
 	.section	.rodata,"a",@progbits
 	.p2align	6, 0x0
@@ -76,7 +135,7 @@ guarded:
 		.amdhsa_system_sgpr_workgroup_id_z 0
 		.amdhsa_system_sgpr_workgroup_info 0
 		.amdhsa_system_vgpr_workitem_id 0
-		.amdhsa_next_free_vgpr 5
+		.amdhsa_next_free_vgpr 17
 		.amdhsa_next_free_sgpr 16
 		.amdhsa_reserve_vcc 1
 		.amdhsa_float_round_mode_32 0
@@ -90,7 +149,7 @@ guarded:
 		.amdhsa_memory_ordered 1
 		.amdhsa_forward_progress 1
 		.amdhsa_shared_vgpr_count 0
-		.amdhsa_inst_pref_size 2
+		.amdhsa_inst_pref_size 5
 		.amdhsa_exception_fp_ieee_invalid_op 0
 		.amdhsa_exception_fp_denorm_src 0
 		.amdhsa_exception_fp_ieee_div_zero 0
@@ -103,7 +162,7 @@ guarded:
 .Lfunc_end0:
 	.size	guarded, .Lfunc_end0-guarded
 
-	.set guarded.num_vgpr, 5
+	.set guarded.num_vgpr, 17
 	.set guarded.num_agpr, 0
 	.set guarded.numbered_sgpr, 16
 	.set guarded.num_named_barrier, 0
@@ -202,7 +261,7 @@ amdhsa.kernels:
     .symbol:         guarded.kd
     .uniform_work_group_size: 1
     .uses_dynamic_stack: false
-    .vgpr_count:     5
+    .vgpr_count:     17
     .vgpr_spill_count: 0
     .wavefront_size: 32
     .workgroup_processor_mode: 1

@@ -7,47 +7,92 @@
 	.p2align	8
 	.type	guarded,@function
 guarded:
-	s_load_dword s3, s[0:1], 0x24
+	s_load_dword s8, s[0:1], 0x24
+	s_load_dword s3, s[0:1], 0x40
 	s_load_dwordx4 s[4:7], s[0:1], 0x8
-	s_load_dwordx2 s[8:9], s[0:1], 0x40
-	v_mov_b32_e32 v1, 0
 	s_waitcnt lgkmcnt(0)
-	s_and_b32 s3, s3, 0xffff
-	s_mul_i32 s2, s2, s3
-	v_add_u32_e32 v0, s2, v0
-	v_lshl_add_u64 v[2:3], s[8:9], 0, v[0:1]
-	s_mov_b32 s3, 0
-	s_mov_b32 s2, s4
-	v_cmp_gt_u64_e32 vcc, s[2:3], v[2:3]
-	v_cmp_gt_u32_e64 s[2:3], s5, v2
-	v_mov_b32_e32 v0, v2
-	s_and_b64 s[2:3], vcc, s[2:3]
-	s_and_saveexec_b64 s[8:9], s[2:3]
-	s_cbranch_execz .LBB0_5
+	s_and_b32 s8, s8, 0xffff
+	s_mul_i32 s10, s2, s8
+	s_add_i32 s2, s10, s3
+	v_add_u32_e32 v10, s2, v0
+	s_cmp_lg_u32 s5, 0
+	v_cmp_gt_u32_e32 vcc, s4, v10
+	s_cselect_b64 s[12:13], -1, 0
+	s_mov_b32 s8, 0
+	s_and_b64 s[12:13], vcc, s[12:13]
+	s_and_saveexec_b64 s[14:15], s[12:13]
+	s_cbranch_execz .LBB0_11
 	s_load_dwordx2 s[0:1], s[0:1], 0x0
-	s_mov_b64 s[2:3], 0
+	v_add_u32_e32 v1, s10, v0
+	s_lshl1_add_u32 s10, s4, s3
+	v_add_u32_e32 v11, s10, v1
+	s_mul_i32 s10, s4, 3
+	s_add_i32 s3, s3, s10
+	s_add_i32 s2, s2, s4
+	s_lshl_b32 s9, s4, 2
+	v_add_u32_e32 v12, s3, v1
+	v_add_u32_e32 v13, s2, v0
+	v_mov_b32_e32 v1, 0
 	s_branch .LBB0_3
 .LBB0_2:
-	s_or_b64 exec, exec, s[8:9]
-	v_add_u32_e32 v0, s4, v0
-	v_cmp_le_u32_e32 vcc, s5, v0
-	s_or_b64 s[2:3], vcc, s[2:3]
-	s_andn2_b64 exec, exec, s[2:3]
-	s_cbranch_execz .LBB0_5
+	s_or_b64 exec, exec, s[2:3]
+	s_add_i32 s8, s8, s9
+	s_cmp_lt_u32 s8, s5
+	s_cbranch_scc0 .LBB0_11
 .LBB0_3:
+	v_add_u32_e32 v0, s8, v10
 	s_waitcnt lgkmcnt(0)
+	v_lshl_add_u64 v[8:9], v[0:1], 2, s[0:1]
+	v_add_u32_e32 v0, s8, v13
+	v_lshl_add_u64 v[6:7], v[0:1], 2, s[0:1]
+	v_add_u32_e32 v0, s8, v11
+	v_lshl_add_u64 v[4:5], v[0:1], 2, s[0:1]
+	v_add_u32_e32 v0, s8, v12
 	v_lshl_add_u64 v[2:3], v[0:1], 2, s[0:1]
-	global_load_dword v4, v[2:3], off
-	s_waitcnt vmcnt(0)
-	v_cmp_lt_f32_e32 vcc, s6, v4
-	s_and_saveexec_b64 s[8:9], vcc
-	s_cbranch_execz .LBB0_2
-	v_subrev_f32_e32 v4, s6, v4
-	v_mov_b32_e32 v5, s6
-	v_fma_f32 v4, s7, v4, v5
-	global_store_dword v[2:3], v4, off
-	s_branch .LBB0_2
+	global_load_dword v16, v[8:9], off
+	global_load_dword v15, v[6:7], off
+	global_load_dword v14, v[4:5], off
+	global_load_dword v0, v[2:3], off
+	s_waitcnt vmcnt(3)
+	v_cmp_lt_f32_e32 vcc, s6, v16
+	s_and_saveexec_b64 s[2:3], vcc
+	s_cbranch_execz .LBB0_5
+	v_subrev_f32_e32 v16, s6, v16
+	v_mov_b32_e32 v17, s6
+	v_fma_f32 v16, s7, v16, v17
+	global_store_dword v[8:9], v16, off
 .LBB0_5:
+	s_or_b64 exec, exec, s[2:3]
+	s_waitcnt vmcnt(2)
+	v_cmp_lt_f32_e32 vcc, s6, v15
+	s_and_saveexec_b64 s[2:3], vcc
+	s_cbranch_execz .LBB0_7
+	v_subrev_f32_e32 v8, s6, v15
+	v_mov_b32_e32 v9, s6
+	v_fma_f32 v8, s7, v8, v9
+	global_store_dword v[6:7], v8, off
+.LBB0_7:
+	s_or_b64 exec, exec, s[2:3]
+	s_waitcnt vmcnt(1)
+	v_cmp_lt_f32_e32 vcc, s6, v14
+	s_and_saveexec_b64 s[2:3], vcc
+	s_cbranch_execz .LBB0_9
+	v_subrev_f32_e32 v6, s6, v14
+	v_mov_b32_e32 v7, s6
+	v_fma_f32 v6, s7, v6, v7
+	global_store_dword v[4:5], v6, off
+.LBB0_9:
+	s_or_b64 exec, exec, s[2:3]
+	s_waitcnt vmcnt(0)
+	v_cmp_lt_f32_e32 vcc, s6, v0
+	s_and_saveexec_b64 s[2:3], vcc
+	s_cbranch_execz .LBB0_2
+	v_subrev_f32_e32 v0, s6, v0
+	v_mov_b32_e32 v4, s6
+	v_fma_f32 v0, s7, v0, v4
+	global_store_dword v[2:3], v0, off
+	s_branch .LBB0_2
+.LBB0_11:
 	s_endpgm
 	.section	.rodata,"a",@progbits
 	.p2align	6, 0x0
@@ -70,9 +115,9 @@ guarded:
 		.amdhsa_system_sgpr_workgroup_id_z 0
 		.amdhsa_system_sgpr_workgroup_info 0
 		.amdhsa_system_vgpr_workitem_id 0
-		.amdhsa_next_free_vgpr 6
-		.amdhsa_next_free_sgpr 10
-		.amdhsa_accum_offset 8
+		.amdhsa_next_free_vgpr 18
+		.amdhsa_next_free_sgpr 16
+		.amdhsa_accum_offset 20
 		.amdhsa_reserve_vcc 1
 		.amdhsa_float_round_mode_32 0
 		.amdhsa_float_round_mode_16_64 0
@@ -94,9 +139,9 @@ guarded:
 .Lfunc_end0:
 	.size	guarded, .Lfunc_end0-guarded
 
-	.set guarded.num_vgpr, 6
+	.set guarded.num_vgpr, 18
 	.set guarded.num_agpr, 0
-	.set guarded.numbered_sgpr, 10
+	.set guarded.numbered_sgpr, 16
 	.set guarded.num_named_barrier, 0
 	.set guarded.private_seg_size, 0
 	.set guarded.uses_vcc, 1
@@ -189,12 +234,12 @@ amdhsa.kernels:
     .max_flat_workgroup_size: 256
     .name:           guarded
     .private_segment_fixed_size: 0
-    .sgpr_count:     16
+    .sgpr_count:     22
     .sgpr_spill_count: 0
     .symbol:         guarded.kd
     .uniform_work_group_size: 1
     .uses_dynamic_stack: false
-    .vgpr_count:     6
+    .vgpr_count:     18
     .vgpr_spill_count: 0
     .wavefront_size: 64
 amdhsa.target:   amdgcn-amd-amdhsa--gfx942

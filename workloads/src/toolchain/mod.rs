@@ -14,6 +14,11 @@ use crate::text;
 use find::Llvm;
 use tool::Tool;
 
+/// llc hangs on some R600 kernels as it writes their object, which is only ever a peer to compare with.
+const R600_OBJECT_SECONDS: u64 = 20;
+/// R600's llc crashes on the long vectors that private arrays would become.
+const R600_KEEP_ARRAYS: &str = "-disable-promote-alloca-to-vector";
+
 /// Where LLVM is, and what more to tell it. By default it is looked for on `PATH` and in ROCm.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
@@ -48,14 +53,15 @@ impl Toolchain {
         let tools: &[&str] = if is_ir { &["llc"] } else { &["clang", "llc"] };
         let llvm = Llvm::find(self.llvm.as_deref(), tools, target)?;
         let ir = if is_ir { text.into() } else { opencl::to_ir(self, &llvm, path, text, target)? };
-        let run = |args: &[&str], input: &[u8]| {
-            let failure =
-                |said: String| llc_failure(&said.replace("<stdin>", &path.display().to_string()), target);
-            self.llc(&llvm, &ir, target).args(args).pipe(input)?.map_err(failure)
-        };
+        let llc = |args: &[&str]| self.llc(&llvm, &ir, target).args(args);
+        let failure =
+            |said: String| llc_failure(&said.replace("<stdin>", &path.display().to_string()), target);
+        let run = |args: &[&str], input: &[u8]| llc(args).pipe(input)?.map_err(failure);
         match (stage, target.is_r600()) {
             (Stage::Finished, false) => run(&[], ir.as_bytes()),
-            (Stage::Finished, true) => run(&["-filetype=obj"], ir.as_bytes()),
+            (Stage::Finished, true) => {
+                llc(&["-filetype=obj"]).within(R600_OBJECT_SECONDS).pipe(ir.as_bytes())?.map_err(failure)
+            }
             (Stage::BeforePeephole, false) => {
                 let mir = run(&["-stop-before=si-pre-emit-peephole"], ir.as_bytes())?;
                 let mir = readable_mir(&String::from_utf8_lossy(&mir));
@@ -70,10 +76,24 @@ impl Toolchain {
         }
     }
 
+    /// The `llvm-objdump` listing of a GCN or RDNA object.
+    pub(crate) fn disassemble(&self, elf: &[u8], target: Target) -> Result<String> {
+        let objdump = Llvm::find(self.llvm.as_deref(), &["llvm-objdump"], target)?.tool("llvm-objdump");
+        let objdump = objdump.args(["-d", "-z", &format!("--mcpu={}", target.processor())]);
+        let objdump =
+            objdump.args(width_attribute(target).map(|width| format!("--mattr={width}"))).args(["-"]);
+        let listing =
+            objdump.pipe(elf)?.map_err(|said| Error::bad(format!("llvm-objdump failed: {said}")))?;
+        Ok(String::from_utf8_lossy(&listing).into_owned())
+    }
+
     fn llc(&self, llvm: &Llvm, ir: &str, target: Target) -> Tool {
         let mut llc = llvm.tool("llc").args(["-O2", &format!("-mcpu={}", target.processor())]);
         if ir_triple(ir).is_none() {
             llc = llc.args([format!("-mtriple={}", triple(target))]);
+        }
+        if target.is_r600() {
+            llc = llc.args([R600_KEEP_ARRAYS]);
         }
         if self.terse {
             llc = llc.args(["-asm-verbose=false"]);

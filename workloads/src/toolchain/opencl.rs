@@ -7,7 +7,7 @@ use wavetune_sim::Target;
 
 use super::find::Llvm;
 use super::libraries::{self, INSTALL_LIBCLC, INSTALL_ROCM};
-use super::{Toolchain, triple, width_attribute};
+use super::{R600_KEEP_ARRAYS, Toolchain, triple, width_attribute};
 use crate::error::{Error, Result};
 
 pub(super) fn to_ir(
@@ -31,8 +31,7 @@ pub(super) fn to_ir(
         .args(width_attribute(target).map(|_| "-mwavefrontsize64"))
         .args(["-O2", "-w", "-fno-crash-diagnostics", "-S", "-emit-llvm"])
         .args(detail)
-        // R600's llc crashes on the long vectors that private arrays would become.
-        .args(if target.is_r600() { &["-mllvm", "-disable-promote-alloca-to-vector"][..] } else { &[] })
+        .args(if target.is_r600() { &["-mllvm", R600_KEEP_ARRAYS][..] } else { &[] })
         .args(library.clone().unwrap_or_else(|| vec!["-nogpulib".into()]))
         .args([joined("-I", &folder)])
         .args(&toolchain.clang_args)

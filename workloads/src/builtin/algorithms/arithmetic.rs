@@ -42,9 +42,10 @@ pub(super) fn nbody(s: &mut Setup) {
 
 pub(super) fn guarded(s: &mut Setup) {
     const THRESHOLD: f32 = 1.0;
+    const PER_ROUND: u32 = 4;
     const SHARE: f32 = 0.25;
     let (density, clustering) = (s.knobs.get("density"), s.knobs.get("clustering"));
-    let count = s.size * s.knobs.get("rounds") as u32;
+    let count = s.size * PER_ROUND * s.knobs.get("rounds") as u32;
     let (mut over, mut index) = (false, 0);
     let samples = s.random.list(count, |r| {
         // Runs end at multiples of 64, so that full clustering gives uniform waves at the same density.

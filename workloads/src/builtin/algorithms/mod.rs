@@ -39,7 +39,7 @@ builtins! {
     images::stencil, "Heat diffusion with borders", [Knob::size("cells a side", 250, 4096)];
     arithmetic::guarded, "Guarded update: a soft limiter", [
         Knob::size("work-items", 131_072, 1 << 20),
-        Knob::count("rounds", "samples for each work-item", 4, 1, 256),
+        Knob::count("rounds", "rounds of four samples for each work-item", 1, 1, 64),
         Knob::share("density", "share of samples that are updated", 0.25),
         Knob::share("clustering", "chance that a sample goes the way of the one before", 0.0),
     ];

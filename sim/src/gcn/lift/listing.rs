@@ -1,0 +1,109 @@
+//! The lines of an `llvm-objdump -d` listing.
+
+pub(super) enum Row<'a> {
+    /// A blank line, the file's name, or a run of zeros.
+    Blank,
+    /// `Disassembly of section .text:`.
+    Section,
+    /// `0000000000001a00 <name>:`.
+    Symbol {
+        name: &'a str,
+        address: Option<u64>,
+    },
+    Inst(Listed),
+    /// `0000000000000014:  R_AMDGPU_REL32_LO  table+0x4`, from `-r`.
+    Relocation {
+        address: u64,
+        kind: &'a str,
+        target: &'a str,
+    },
+    Other(&'a str),
+}
+
+/// `s_endpgm    // 000000001B98: BFB00000`.
+pub(super) struct Listed {
+    pub text: String,
+    pub address: u64,
+    pub words: Vec<u32>,
+}
+
+impl Listed {
+    pub fn mnemonic(&self) -> &str {
+        self.text.split_whitespace().next().unwrap_or_default()
+    }
+
+    pub fn operands(&self) -> Vec<&str> {
+        self.text[self.mnemonic().len()..].split(',').map(str::trim).collect()
+    }
+
+    pub fn end(&self) -> u64 {
+        self.address + 4 * self.words.len() as u64
+    }
+
+    pub fn set_last_operand(&mut self, operand: &str) {
+        let keep = self.text.rfind(',').map_or(self.mnemonic().len(), |comma| comma + 1);
+        self.text = format!("{} {operand}", &self.text[..keep]);
+    }
+}
+
+/// One row for each line. `base` gives what to add to the addresses in each section, counted from 0, as
+/// those of an unlinked object all start at zero.
+pub(super) fn parse(text: &str, base: impl Fn(usize) -> u64) -> Vec<Row<'_>> {
+    let (mut sections, mut offset) = (0, 0);
+    let place = |mut row| {
+        match &mut row {
+            Row::Section => (sections, offset) = (sections + 1, base(sections)),
+            Row::Symbol { address: Some(address), .. }
+            | Row::Inst(Listed { address, .. })
+            | Row::Relocation { address, .. } => *address += offset,
+            _ => {}
+        }
+        row
+    };
+    text.lines().map(row).map(place).collect()
+}
+
+pub(super) fn row(line: &str) -> Row<'_> {
+    let line = line.trim_start_matches('\u{feff}').trim();
+    if line.is_empty() || line == "..." || line.contains("file format elf") {
+        Row::Blank
+    } else if line.starts_with("Disassembly of section") {
+        Row::Section
+    } else {
+        inst(line).or_else(|| symbol(line)).or_else(|| relocation(line)).unwrap_or(Row::Other(line))
+    }
+}
+
+/// The address after the last instruction.
+pub(super) fn end(rows: &[Row]) -> Option<u64> {
+    insts(rows).next_back().map(Listed::end)
+}
+
+pub(super) fn insts<'a>(rows: &'a [Row]) -> impl DoubleEndedIterator<Item = &'a Listed> {
+    rows.iter().filter_map(|row| if let Row::Inst(inst) = row { Some(inst) } else { None })
+}
+
+/// Addresses have at least twelve digits. The bound leaves room to add to them.
+fn address(text: &str) -> Option<u64> {
+    u64::from_str_radix(text, 16).ok().filter(|&address| text.len() >= 12 && address < 1 << 56)
+}
+
+fn inst(line: &str) -> Option<Row<'_>> {
+    let (text, comment) = line.split_once("//").filter(|(text, _)| !text.is_empty())?;
+    let (at, encoding) = comment.split_once(':')?;
+    let word = |text: &str| u32::from_str_radix(text, 16).ok().filter(|_| text.len() == 8);
+    let words = encoding.split_whitespace().map_while(word).collect();
+    Some(Row::Inst(Listed { address: address(at.trim())?, text: text.trim().to_owned(), words }))
+}
+
+fn symbol(line: &str) -> Option<Row<'_>> {
+    let (at, name) = line.strip_suffix(">:")?.split_once('<')?;
+    let address = if at.is_empty() { None } else { Some(address(at.trim())?) };
+    Some(Row::Symbol { name, address })
+}
+
+fn relocation(line: &str) -> Option<Row<'_>> {
+    let (at, rest) = line.split_once(':')?;
+    let (kind, target) = rest.trim().strip_prefix("R_AMDGPU_")?.split_once(char::is_whitespace)?;
+    Some(Row::Relocation { address: address(at)?, kind, target: target.trim() })
+}

@@ -1,0 +1,65 @@
+//! The MessagePack of a metadata note as an `.amdgpu_metadata` block.
+
+use serde::Deserialize;
+use serde_json::Value;
+
+use super::damaged;
+use crate::Error;
+
+const MAX_DEPTH: usize = 16;
+
+/// One block for all the notes. A linker leaves one note for each object that it joins.
+pub(super) fn block(notes: &[&[u8]]) -> Result<String, Error> {
+    const KERNELS: &str = "amdhsa.kernels";
+    let documents: Vec<Value> = notes.iter().map(|note| decode(note)).collect::<Result<_, _>>()?;
+    let kernels = documents.iter().filter_map(|document| document.get(KERNELS)?.as_array());
+    let kernels = Value::Array(kernels.flatten().cloned().collect());
+    let Some(Value::Object(mut document)) = documents.into_iter().next() else { return Ok(String::new()) };
+    document.insert(KERNELS.into(), kernels);
+    Ok(format!(
+        "\t.amdgpu_metadata\n---\n{}\n...\n\t.end_amdgpu_metadata\n",
+        yaml(&Value::Object(document)).join("\n")
+    ))
+}
+
+fn decode(note: &[u8]) -> Result<Value, Error> {
+    let mut reader = rmp_serde::Deserializer::from_read_ref(note);
+    reader.set_max_depth(MAX_DEPTH);
+    let document = Value::deserialize(&mut reader).ok().filter(Value::is_object);
+    document.ok_or_else(|| damaged("its metadata note is not a MessagePack map"))
+}
+
+/// The lines of a value, in the block style that LLVM writes.
+fn yaml(value: &Value) -> Vec<String> {
+    let item = |item| {
+        let lines = yaml(item).into_iter().enumerate();
+        lines.map(|(index, line)| format!("{}{line}", if index == 0 { "- " } else { "  " }))
+    };
+    let entry = |(key, value): (&String, &Value)| match value {
+        _ if is_scalar(value) => vec![format!("{}: {}", string(key), yaml(value).concat())],
+        _ => [format!("{}:", string(key))]
+            .into_iter()
+            .chain(yaml(value).iter().map(|l| format!("  {l}")))
+            .collect(),
+    };
+    match value {
+        Value::String(text) => vec![string(text)],
+        Value::Array(items) if !items.is_empty() => items.iter().flat_map(item).collect(),
+        Value::Object(entries) if !entries.is_empty() => entries.iter().flat_map(entry).collect(),
+        _ => vec![value.to_string()],
+    }
+}
+
+fn is_scalar(value: &Value) -> bool {
+    value.as_array().is_none_or(Vec::is_empty) && value.as_object().is_none_or(|entries| entries.is_empty())
+}
+
+fn string(text: &str) -> String {
+    const BOOLEANS: &[&str] = &["y", "n", "yes", "no", "on", "off", "true", "false", "null"];
+    // LLVM reads these as other types even in quotes.
+    if BOOLEANS.contains(&text.to_ascii_lowercase().as_str()) || text.parse::<f64>().is_ok() {
+        return format!("!str {text}");
+    }
+    let is_word = |c: char| c.is_ascii_alphanumeric() || "_.".contains(c);
+    if !text.is_empty() && text.chars().all(is_word) { text.into() } else { Value::from(text).to_string() }
+}
