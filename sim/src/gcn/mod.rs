@@ -12,4 +12,4 @@ pub use asm::{
 pub(crate) use exec::perform;
 pub use isa::{Access, Class, Fidelity, Rate, opcodes};
 pub use lift::Object;
-pub use timing::Costs;
+pub use timing::{Costs, issue_times};

@@ -1,5 +1,6 @@
 //! What a timed run is asked for, and what it reports.
 
+mod cache;
 mod perturbation;
 mod stalls;
 mod timeline;
@@ -9,6 +10,7 @@ use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
 
+pub(crate) use cache::{Backlog, Cache};
 pub(crate) use perturbation::Perturbation;
 pub use stalls::{Stall, Stalls};
 pub(crate) use timeline::{Timeline, Track};

@@ -1,6 +1,6 @@
 //! What single instructions cost. The timing model and the cost models both read it.
 
-use crate::gcn::{Access, Bank, Class, Inst, Rate};
+use crate::gcn::{Access, Bank, Class, Inst, Module, Rate};
 use crate::machine::GcnParameters;
 use crate::{Error, Machine, Target, WaveSize};
 
@@ -44,6 +44,11 @@ impl Costs {
     /// The costs on a GCN or RDNA machine.
     pub fn new(machine: &Machine) -> Result<Costs, Error> {
         Ok(Costs { target: machine.target(), p: GcnParameters::require(machine)? })
+    }
+
+    /// The costs of a module's instructions, at the module's own wave width.
+    pub(super) fn for_module(module: &Module, machine: &Machine) -> Result<Costs, Error> {
+        Ok(Costs { target: module.target(), ..Costs::new(machine)? })
     }
 
     /// The cycles between a SIMD's chances to issue: 4 on GCN and 1 on RDNA.
@@ -202,7 +207,7 @@ impl Costs {
 }
 
 /// The dwords of data that each lane of a memory instruction moves.
-fn dwords(inst: &Inst) -> u32 {
+pub(super) fn dwords(inst: &Inst) -> u32 {
     let (name, pair) = (inst.opcode(), ["read2", "write2"].iter().any(|p| inst.opcode().contains(p)));
     let sizes = [("x4", 4), ("128", 4), ("x3", 3), ("96", 3), ("x2", 2), ("64", 2)];
     sizes.iter().find(|(suffix, _)| name.ends_with(suffix)).map_or(1, |size| size.1) << u32::from(pair)

@@ -1,0 +1,149 @@
+//! Runs workgroups ahead of the replay, to fill their waves' traces.
+//!
+//! A group normally runs to its end as soon as it is dispatched, in the order of a functional run. Only one
+//! whose traces would not fit keeps its registers, and goes on when the replay has caught up.
+
+use super::coalesce::Coalescer;
+use super::program::Program;
+use super::recorder::{Census, Recorder};
+use super::wave::Wave;
+use crate::gcn::exec::{Executor, Group, Stop};
+use crate::{Error, FaultCause, InstId};
+
+/// The words of trace that all resident waves may hold together, and the least and most for one.
+const TRACE_WORDS: u64 = 1 << 21;
+const WAVE_WORDS: std::ops::RangeInclusive<u64> = 128..=1 << 14;
+/// The most instructions between looks at a trace's length, and the words to allow for each.
+const SLICE: usize = 4096;
+const WORDS_PER_INSTRUCTION: usize = 8;
+/// Instructions after which a launch in which no group has finished is suspected of looping.
+const PATIENCE: u64 = 20_000_000;
+
+/// A workgroup that has not finished executing.
+pub(super) struct Unfinished {
+    pub index: u64,
+    group: Group,
+    /// Each wave's last stop, and the instruction there.
+    stops: Vec<(Stop, InstId)>,
+}
+
+impl Unfinished {
+    pub fn wave_count(&self) -> usize {
+        self.stops.len()
+    }
+}
+
+pub(super) struct Feed<'f, 'e> {
+    pub executor: &'f mut Executor<'e>,
+    program: &'f Program<'f>,
+    coalescer: &'f mut Coalescer,
+    census: &'f mut Census,
+    allowance: usize,
+    /// The instruction count when a group last finished, or was last found to be able to.
+    progress_at: u64,
+    probed: Option<u64>,
+}
+
+impl<'f, 'e> Feed<'f, 'e> {
+    pub fn new(
+        executor: &'f mut Executor<'e>,
+        program: &'f Program<'f>,
+        coalescer: &'f mut Coalescer,
+        census: &'f mut Census,
+        resident_waves: u64,
+    ) -> Self {
+        let allowance = (TRACE_WORDS / resident_waves).clamp(*WAVE_WORDS.start(), *WAVE_WORDS.end()) as usize;
+        Feed {
+            executor,
+            program,
+            coalescer,
+            progress_at: census.instructions,
+            census,
+            allowance,
+            probed: None,
+        }
+    }
+
+    pub fn start(&mut self, index: u64) -> Unfinished {
+        let group = self.executor.start_group(index);
+        Unfinished { index, stops: vec![(Stop::Paused, self.executor.entry); group.wave_count()], group }
+    }
+
+    /// Runs a group, whose waves are at `slots`, until it ends or no wave has room. It gives back a group
+    /// that has not ended.
+    pub fn fill(
+        &mut self,
+        mut rest: Unfinished,
+        slots: &[usize],
+        waves: &mut [Wave],
+    ) -> Result<Option<Unfinished>, Error> {
+        slots.iter().for_each(|&slot| waves[slot].trace.compact());
+        loop {
+            let before = self.census.instructions;
+            for (index, &slot) in slots.iter().enumerate() {
+                self.run_wave(&mut rest, index, &mut waves[slot])?;
+            }
+            let Some(waiting) = rest.stops.iter().position(|stop| stop.0 != Stop::Ended) else {
+                self.executor.retire(rest.group);
+                self.progress_at = self.census.instructions;
+                return Ok(None);
+            };
+            if self.census.instructions > before {
+                continue;
+            }
+            let mut states = rest.stops.iter().zip(slots).filter(|(stop, _)| stop.0 != Stop::Ended);
+            if states.any(|(_, &slot)| waves[slot].trace.len() >= self.allowance) {
+                return Ok(Some(rest));
+            }
+            return Err(self.fault(rest.index, waiting, rest.stops[waiting].1, FaultCause::BarrierDeadlock));
+        }
+    }
+
+    /// Whether so much has run with no group finishing that the oldest should be probed.
+    pub fn is_suspicious(&self) -> bool {
+        self.census.instructions - self.progress_at > PATIENCE
+    }
+
+    /// Faults if the oldest unfinished group never ends. Thousands of waves that loop side by side would
+    /// take hours to use up their budgets; one group alone takes moments.
+    pub fn probe(&mut self, oldest: Option<&Unfinished>) -> Result<(), Error> {
+        self.progress_at = self.census.instructions;
+        match oldest {
+            Some(rest) if self.probed.replace(rest.index) != Some(rest.index) => {
+                self.executor.probe(&rest.group)
+            }
+            _ => Ok(()),
+        }
+    }
+
+    pub fn fault(&self, group: u64, wave: usize, inst: InstId, cause: FaultCause) -> Error {
+        self.executor.fault(self.executor.geometry.group_id(group), wave, inst, cause)
+    }
+
+    fn run_wave(&mut self, rest: &mut Unfinished, index: usize, wave: &mut Wave) -> Result<(), Error> {
+        while rest.stops[index].0 != Stop::Ended && wave.trace.len() < self.allowance {
+            let slice = ((self.allowance - wave.trace.len()) / WORDS_PER_INSTRUCTION).clamp(16, SLICE);
+            let before = self.census.instructions;
+            let mut recorder = Recorder::new(self.program, self.coalescer, self.census, &mut wave.trace);
+            let stop = self.executor.advance(&mut rest.group, index, slice as u32, &mut recorder)?;
+            let last = recorder.finish();
+            let executed = self.census.instructions - before;
+            rest.stops[index] = (stop, if executed > 0 { last } else { rest.stops[index].1 });
+            // A wave that stops early has slept or reached a barrier, and gives way to the others.
+            if stop != Stop::Paused || executed < slice as u64 {
+                break;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Stands in until the executor has a `probe` of its own, which takes precedence.
+#[allow(dead_code)]
+trait Probe {
+    fn probe(&self, _group: &Group) -> Result<(), Error> {
+        Ok(())
+    }
+}
+
+impl Probe for Executor<'_> {}

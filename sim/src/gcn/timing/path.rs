@@ -1,0 +1,54 @@
+//! Timing a given path through the code, with no inputs.
+
+use super::Costs;
+use super::barrier::Barrier;
+use super::calendar::WINDOW;
+use super::hierarchy::Hierarchy;
+use super::port::ComputeUnit;
+use super::program::{Kind, Program};
+use super::tally::Tally;
+use super::trace::Touch;
+use super::wave::{Pause, Shared, Simd, Site, Wave};
+use crate::gcn::{Class, Module};
+use crate::{Cycles, Error, InstId, Machine};
+
+/// The cycle at which each instruction of a path issues, for one wave that has the machine to itself.
+///
+/// Every lane is active, every memory access goes to one line, and the path stops at any `s_endpgm`. A
+/// branch is taken unless the next instruction of the text follows it.
+pub fn issue_times(module: &Module, path: &[InstId], machine: &Machine) -> Result<Vec<Cycles>, Error> {
+    let costs = Costs::for_module(module, machine)?;
+    let program = Program::new(module, &[], &costs, false);
+    let mut wave = Wave::default();
+    wave.launch(0, &program);
+    for (step, &InstId(inst)) in path.iter().enumerate() {
+        let missing = || Error::Invalid(format!("the code has no instruction {inst}"));
+        let source = program.sources.get(inst as usize).ok_or_else(missing)?;
+        let jumps = path.get(step + 1).is_some_and(|next| next.0 != inst + 1);
+        let taken = jumps && source.inst.class() == Class::Branch;
+        wave.trace.push_run(inst, 1, costs.full_passes() as u8, taken);
+        match (program.tables[1][inst as usize].kind, source.inst.class()) {
+            (_, Class::Lds(_)) => wave.trace.push_touch(Touch::Banks(1)),
+            (Kind::Memory(_), _) => {
+                wave.trace.push_touch(Touch::Lines { first: 0, count: 1, collisions: 1, scratch: false });
+            }
+            _ => {}
+        }
+    }
+    let mut tally = Tally { issues: Some(Vec::new()), ..Tally::default() };
+    let memory = &mut Hierarchy::new(&costs.p);
+    run_alone(&mut wave, &mut Shared { program: &program, costs: &costs, memory, tally: &mut tally });
+    Ok(tally.issues.unwrap_or_default())
+}
+
+fn run_alone(wave: &mut Wave, shared: &mut Shared<'_, '_>) {
+    let (simd, compute_unit) = (&mut Simd::default(), &mut ComputeUnit::default());
+    let (barrier, turn_log2) = (&mut Barrier::new(1, 0), shared.costs.p.turn_log2);
+    for window_start in (0..).step_by(WINDOW as usize) {
+        simd.iter_mut().for_each(|unit| unit.open(WINDOW >> turn_log2, 0));
+        compute_unit.open(0);
+        if !matches!(wave.advance(Site { window_start, simd, compute_unit, barrier }, shared), Pause::Later) {
+            return;
+        }
+    }
+}

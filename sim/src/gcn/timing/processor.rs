@@ -1,0 +1,255 @@
+//! What a workgroup runs on: a compute unit, or on RDNA a pair of them.
+
+use std::collections::VecDeque;
+
+use super::barrier::Barrier;
+use super::calendar::WINDOW;
+use super::feed::{Feed, Unfinished};
+use super::hierarchy::Hierarchy;
+use super::port::ComputeUnit;
+use super::wave::{Pause, Shared, Simd, Site, Wave};
+use crate::machine::Capacity;
+use crate::timing::{Backlog, Perturbation};
+use crate::{Error, FaultCause};
+
+/// Scratch memory lies above every buffer, with room for this many lines for each wave slot.
+const SCRATCH_BASE: u64 = 1 << 50;
+const SCRATCH_LINES: u64 = 1 << 24;
+const MAX_SLOTS: u64 = 256;
+const NEVER: u64 = u64::MAX;
+
+/// Hands out a launch's workgroups in order.
+pub(super) struct Dispatcher<'d> {
+    pub groups: std::ops::Range<u64>,
+    pub engines: Vec<Backlog>,
+    pub perturbation: &'d mut Perturbation,
+    /// The waves launched in the whole run.
+    pub waves: &'d mut u64,
+}
+
+/// A resident workgroup.
+#[derive(Default)]
+struct Resident {
+    index: u64,
+    slots: Vec<usize>,
+    barrier: Barrier,
+    rest: Option<Unfinished>,
+}
+
+/// A resident wave's place in the order of arbitration.
+#[derive(Clone, Copy)]
+struct Entry {
+    /// When it can next do anything: never, while it is at a barrier.
+    ready: u64,
+    slot: u16,
+    group: u16,
+    simd: u8,
+    compute_unit: u8,
+}
+
+pub(super) struct Processor {
+    index: usize,
+    waves_per_group: usize,
+    simds: Vec<Simd>,
+    compute_units: Vec<ComputeUnit>,
+    waves: Vec<Wave>,
+    groups: Vec<Resident>,
+    /// Oldest first.
+    order: Vec<Entry>,
+    /// Each with the time at which it became free, earliest first.
+    free_slots: VecDeque<(u64, usize)>,
+    free_groups: VecDeque<(u64, usize)>,
+    window_end: u64,
+    /// When a wave can next do anything.
+    pub ready: u64,
+    /// When the last wave so far ended.
+    pub finished: u64,
+}
+
+impl Processor {
+    pub fn new(index: usize, capacity: &Capacity, memory: &Hierarchy, time: u64) -> Processor {
+        let units = capacity.compute_units as usize;
+        let unit =
+            |n| ComputeUnit { route: memory.route(index, index * units + n), ..ComputeUnit::default() };
+        let free = |count: u32| (0..count as usize).map(|n| (time, n)).collect();
+        Processor {
+            index,
+            waves_per_group: capacity.waves_per_group as usize,
+            simds: vec![Simd::default(); capacity.simds as usize],
+            compute_units: (0..units).map(unit).collect(),
+            waves: Vec::new(),
+            groups: Vec::new(),
+            order: Vec::new(),
+            free_slots: free(capacity.waves),
+            free_groups: free(capacity.groups),
+            window_end: 0,
+            ready: NEVER,
+            finished: time,
+        }
+    }
+
+    pub fn is_idle(&self) -> bool {
+        self.order.is_empty()
+    }
+
+    pub fn unfinished(&self) -> impl Iterator<Item = &Unfinished> {
+        self.groups.iter().filter_map(|group| group.rest.as_ref())
+    }
+
+    /// Starts the next workgroup here, if there is one and it fits.
+    pub fn dispatch(
+        &mut self,
+        window_start: u64,
+        dispatcher: &mut Dispatcher<'_>,
+        feed: &mut Feed<'_, '_>,
+        shared: &mut Shared<'_, '_>,
+    ) -> Result<bool, Error> {
+        let fits = self.free_slots.len() >= self.waves_per_group && !dispatcher.groups.is_empty();
+        let Some((mut time, group)) = self.free_groups.pop_front_if(|_| fits) else { return Ok(false) };
+        let rest = feed.start(dispatcher.groups.start);
+        dispatcher.groups.start += 1;
+        self.groups.resize_with(self.groups.len().max(group + 1), Resident::default);
+        let resident = &mut self.groups[group];
+        resident.index = rest.index;
+        resident.barrier = Barrier::new(rest.wave_count() as u32, shared.costs.p.barrier);
+        resident.slots.clear();
+        for (freed, slot) in self.free_slots.drain(..rest.wave_count()) {
+            time = time.max(freed);
+            resident.slots.push(slot);
+        }
+        let (p, engines) = (&shared.costs.p, dispatcher.engines.len());
+        let interval = u64::from(p.wave_interval);
+        let work = rest.wave_count() as u64 * interval * Backlog::CYCLE;
+        time = dispatcher.engines[self.index % engines].start(window_start, time, work);
+        time = time.max(window_start) + u64::from(p.launch_latency);
+        let id = feed.executor.geometry.group_id(rest.index);
+        for wave in 0..rest.wave_count() {
+            self.launch_wave(group, wave, id, time + wave as u64 * interval, dispatcher, shared);
+        }
+        self.groups[group].rest = feed.fill(rest, &self.groups[group].slots, &mut self.waves)?;
+        Ok(true)
+    }
+
+    fn launch_wave(
+        &mut self,
+        group: usize,
+        index: usize,
+        id: [u32; 3],
+        time: u64,
+        dispatcher: &mut Dispatcher<'_>,
+        shared: &mut Shared<'_, '_>,
+    ) {
+        let slot = self.groups[group].slots[index];
+        let (simd, units) = (slot % self.simds.len(), self.compute_units.len());
+        let ready =
+            (time + dispatcher.perturbation.launch_delay()).next_multiple_of(shared.costs.turn().into());
+        self.waves.resize_with(self.waves.len().max(slot + 1), Wave::default);
+        let wave = &mut self.waves[slot];
+        wave.launch(ready, shared.program);
+        wave.scratch = SCRATCH_BASE + (self.index as u64 * MAX_SLOTS + slot as u64) * SCRATCH_LINES;
+        let timeline = shared.tally.timeline.as_mut();
+        wave.track = timeline
+            .and_then(|t| t.track(*dispatcher.waves, self.index * units + simd % units, simd / units, id));
+        *dispatcher.waves += 1;
+        // A perturbed wave may count as older than others of its group.
+        let place = self.order.len() - dispatcher.perturbation.below(index as u64 + 1) as usize;
+        let (slot, group, compute_unit) = (slot as u16, group as u16, (simd % units) as u8);
+        self.order.insert(place, Entry { ready, slot, group, simd: simd as u8, compute_unit });
+        self.ready = self.ready.min(ready);
+    }
+
+    /// Runs every wave to the end of the window, starting more workgroups as room appears.
+    pub fn advance(
+        &mut self,
+        window_start: u64,
+        dispatcher: &mut Dispatcher<'_>,
+        feed: &mut Feed<'_, '_>,
+        shared: &mut Shared<'_, '_>,
+    ) -> Result<(), Error> {
+        self.open_window(window_start, shared.costs.p.turn_log2);
+        let mut from = 0;
+        loop {
+            match self.order[from..].iter().position(|entry| entry.ready < self.window_end) {
+                Some(offset) => from = self.advance_wave(from + offset, window_start, feed, shared)?,
+                None if self.dispatch(window_start, dispatcher, feed, shared)? => {}
+                None => break,
+            }
+        }
+        self.ready = self.order.iter().map(|entry| entry.ready).min().unwrap_or(NEVER);
+        match self.order.first() {
+            Some(&entry) if self.ready == NEVER => Err(self.fault(entry, FaultCause::BarrierDeadlock, feed)),
+            _ => Ok(()),
+        }
+    }
+
+    fn open_window(&mut self, start: u64, turn_log2: u32) {
+        let gap = start - self.window_end;
+        self.window_end = start + WINDOW;
+        self.simds.iter_mut().flatten().for_each(|unit| unit.open(WINDOW >> turn_log2, gap >> turn_log2));
+        self.compute_units.iter_mut().for_each(|unit| unit.open(gap));
+    }
+
+    /// Runs the wave at one place in the order, and gives the first place at which a wave may now be ready.
+    fn advance_wave(
+        &mut self,
+        place: usize,
+        window_start: u64,
+        feed: &mut Feed<'_, '_>,
+        shared: &mut Shared<'_, '_>,
+    ) -> Result<usize, Error> {
+        let entry = self.order[place];
+        let (wave, group) =
+            (&mut self.waves[usize::from(entry.slot)], &mut self.groups[usize::from(entry.group)]);
+        let round = group.barrier.round;
+        let site = Site {
+            window_start,
+            simd: &mut self.simds[usize::from(entry.simd)],
+            compute_unit: &mut self.compute_units[usize::from(entry.compute_unit)],
+            barrier: &mut group.barrier,
+        };
+        match wave.advance(site, shared) {
+            Pause::Later => self.order[place].ready = wave.time(),
+            Pause::Blocked => self.order[place].ready = NEVER,
+            Pause::Ended => self.end_wave(place),
+            Pause::Drained => {
+                if let Some(rest) = group.rest.take() {
+                    group.rest = feed.fill(rest, &group.slots, &mut self.waves)?;
+                }
+                if self.waves[usize::from(entry.slot)].trace.len() == 0 {
+                    return Err(self.fault(entry, FaultCause::BarrierDeadlock, feed));
+                }
+            }
+            Pause::Fault(cause) => return Err(self.fault(entry, *cause, feed)),
+        }
+        let barrier = &self.groups[usize::from(entry.group)].barrier;
+        if barrier.round == round {
+            return Ok(place);
+        }
+        let blocked =
+            self.order.iter_mut().filter(|other| other.group == entry.group && other.ready == NEVER);
+        blocked.for_each(|other| other.ready = barrier.opened.saturating_sub(shared.costs.turn().into()));
+        Ok(0)
+    }
+
+    fn end_wave(&mut self, place: usize) {
+        let Entry { slot, group, .. } = self.order.remove(place);
+        let time = self.waves[usize::from(slot)].time();
+        let release = |free: &mut VecDeque<(u64, usize)>, time, index: u16| {
+            free.insert(free.partition_point(|other| other.0 <= time), (time, index.into()));
+        };
+        self.finished = self.finished.max(time);
+        release(&mut self.free_slots, time, slot);
+        let barrier = &mut self.groups[usize::from(group)].barrier;
+        barrier.leave(time);
+        if barrier.live == 0 {
+            release(&mut self.free_groups, barrier.last_arrival, group);
+        }
+    }
+
+    fn fault(&self, entry: Entry, cause: FaultCause, feed: &Feed<'_, '_>) -> Error {
+        let (group, slot) = (&self.groups[usize::from(entry.group)], usize::from(entry.slot));
+        let wave = group.slots.iter().position(|&other| other == slot).unwrap_or(0);
+        let last = feed.executor.insts.len() as u32 - 1;
+        feed.fault(group.index, wave, self.waves[slot].next_inst().min(crate::InstId(last)), cause)
+    }
+}

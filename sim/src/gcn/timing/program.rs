@@ -1,0 +1,178 @@
+//! All that the replay needs to know of each instruction, worked out once.
+
+use super::costs::{Costs, Unit, dwords};
+use super::counters::{Counter, Footprint, Limits};
+use super::hazards::{Hazards, delay_hints, is_vector_alu};
+use super::scoreboard::{Accesses, Edge, Edges, Scoreboard};
+use crate::gcn::exec::Placed;
+use crate::gcn::{Access, Class, Flow, Inst, Module, Statement};
+use crate::{Generation, LineNumber};
+
+/// The bytes in a line of the instruction cache.
+pub(super) const FETCH_LINE: u64 = 64;
+/// The bytes that GCN fetches into a wave's instruction buffer at a time.
+const FETCH_BLOCK: u64 = 32;
+
+/// What an instruction does beside taking its turn.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Kind {
+    Plain,
+    Branch { conditional: bool },
+    Wait(Limits),
+    Memory(Request),
+    Barrier { signals: bool, waits: bool },
+    End,
+}
+
+/// How a memory instruction uses the memory system.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Request {
+    pub access: Access,
+    /// Where it is counted, unless it is a flat access that reaches LDS.
+    pub counter: Counter,
+    /// Whether it must see other compute units' stores, and so goes straight to L2.
+    pub coherent: bool,
+    /// The fewest cycles for which it takes the vector cache.
+    pub transfer: u16,
+    pub lds_latency: u32,
+}
+
+/// One instruction, for one number of passes with an active lane.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Op {
+    pub kind: Kind,
+    pub unit: Option<Unit>,
+    /// Whether it reaches into another fetch block than the instruction before.
+    pub new_block: bool,
+    /// The turns for which it takes its unit.
+    pub turns: u32,
+    pub hold: u32,
+    pub fetch_line: u32,
+    pub edges: Edges,
+    /// The registers that no outstanding load may write.
+    pub uses: Footprint,
+}
+
+/// An instruction in its module.
+pub(super) struct Source<'m> {
+    pub inst: &'m Inst,
+    pub line: LineNumber,
+    pub address: u64,
+    /// The registers that it loads.
+    pub loads: Footprint,
+}
+
+/// A module, ready to be timed.
+pub(super) struct Program<'m> {
+    pub sources: Vec<Source<'m>>,
+    /// A table of every instruction for each number of active passes, from 0.
+    pub tables: Vec<Vec<Op>>,
+    pub edges: Vec<Edge>,
+    pub scoreboard_size: usize,
+    /// How many of the instructions before each one work on lanes.
+    pub vector_before: Vec<u32>,
+}
+
+impl<'m> Program<'m> {
+    /// `placed` gives the addresses; without it the instructions are packed from 0.
+    pub fn new(module: &'m Module, placed: &[Placed<'_>], costs: &Costs, check_waits: bool) -> Program<'m> {
+        let mut next = 0;
+        let source = |(id, line, inst): (crate::InstId, &crate::gcn::Line, &'m Inst)| {
+            let address = placed.get(id.0 as usize).map_or(next, |placed| placed.address);
+            next = address + u64::from(inst.size());
+            let loads = if check_waits { Footprint::loaded_by(inst) } else { Footprint::NONE };
+            Source { inst, line: line.number(), address, loads }
+        };
+        let sources: Vec<_> = module.insts().map(source).collect();
+        let board = Scoreboard::new(accesses(module, costs));
+        let table = |passes: u32| {
+            let op =
+                |(source, edges): (_, &[Edges; 2])| op(source, edges[passes.min(1) as usize], passes, costs);
+            sources.iter().zip(&board.by_inst).map(op).collect()
+        };
+        let tables = (0..=costs.full_passes()).map(table).collect();
+        let mut vector_before = vec![0];
+        for (index, source) in sources.iter().enumerate() {
+            vector_before.push(vector_before[index] + u32::from(works_on_lanes(source.inst)));
+        }
+        Program { sources, tables, edges: board.edges, scoreboard_size: board.size, vector_before }
+    }
+}
+
+fn works_on_lanes(inst: &Inst) -> bool {
+    use Class::{Flat, Lds, Matrix, Vector, VectorMemory};
+    matches!(inst.class(), Vector(_) | Matrix { .. } | Lds(_) | VectorMemory(_) | Flat(_))
+}
+
+fn accesses(module: &Module, costs: &Costs) -> Vec<Accesses> {
+    let mut hints = delay_hints(&module.insts().map(|(_, _, inst)| inst).collect::<Vec<_>>()).into_iter();
+    let (mut all, mut starts_block) = (Vec::new(), true);
+    for line in module.lines() {
+        starts_block |= matches!(line.statement(), Statement::Label(_));
+        let Some(inst) = line.inst() else { continue };
+        all.push(Accesses {
+            starts_block,
+            least_hold: costs.issue_of(inst, 0).hold,
+            active: Hazards::of(inst, &hints.next().unwrap_or_default(), costs),
+            skipped: (is_vector_alu(inst) && costs.is_skippable(inst))
+                .then(|| Hazards::of_skipped(inst, costs)),
+        });
+        starts_block = !matches!(inst.flow(), Flow::Next | Flow::Branch(..));
+    }
+    all
+}
+
+fn op(source: &Source<'_>, edges: Edges, passes: u32, costs: &Costs) -> Op {
+    let Source { inst, address, .. } = *source;
+    let issue = costs.issue_of(inst, passes);
+    let last_byte = address + u64::from(inst.size().max(1)) - 1;
+    Op {
+        kind: kind(inst, passes, costs),
+        unit: issue.unit,
+        new_block: address % FETCH_BLOCK == 0 || address / FETCH_BLOCK != last_byte / FETCH_BLOCK,
+        turns: issue.busy / costs.turn(),
+        hold: issue.hold,
+        fetch_line: (last_byte / FETCH_LINE) as u32,
+        edges,
+        uses: if passes == 0 && works_on_lanes(inst) { Footprint::NONE } else { Footprint::used_by(inst) },
+    }
+}
+
+fn kind(inst: &Inst, passes: u32, costs: &Costs) -> Kind {
+    let generation = costs.target.generation();
+    let memory = |access, counter| {
+        let lanes = costs.target.wave().lanes() / costs.full_passes() * passes.max(1);
+        let transfer = (lanes * dwords(inst) * 4).div_ceil(costs.p.vector_rate) as u16;
+        let lds_latency = costs.lds_latency(inst);
+        Kind::Memory(Request { access, counter, coherent: is_coherent(inst), transfer, lds_latency })
+    };
+    match inst.class() {
+        Class::Branch => Kind::Branch { conditional: matches!(inst.flow(), Flow::Branch(..)) },
+        Class::Wait => Kind::Wait(Limits::new(inst.wait().unwrap_or_default(), generation)),
+        Class::ScalarMemory(access) => memory(access, Counter::Scalar),
+        Class::Lds(access) => memory(access, Counter::Lds),
+        Class::VectorMemory(access) | Class::Flat(access) => {
+            let counts_as_load = access == Access::Load || !inst.writes().is_empty();
+            memory(
+                access,
+                if counts_as_load || generation < Generation::Gfx10 { Counter::Load } else { Counter::Store },
+            )
+        }
+        Class::Cache if !inst.opcode().starts_with("s_") => memory(Access::Load, Counter::Load),
+        Class::Barrier => {
+            let name = inst.opcode();
+            let both = name == "s_barrier";
+            Kind::Barrier { signals: both || name.contains("signal"), waits: both || name.ends_with("wait") }
+        }
+        Class::End => Kind::End,
+        _ => Kind::Plain,
+    }
+}
+
+fn is_coherent(inst: &Inst) -> bool {
+    inst.modifiers().iter().any(|modifier| match &*modifier.name {
+        "glc" | "sc1" => true,
+        "scope" => !modifier.value.eq_ignore_ascii_case("scope_cu"),
+        _ => false,
+    })
+}

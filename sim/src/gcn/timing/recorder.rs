@@ -1,0 +1,128 @@
+//! Writes a wave's trace as it executes.
+
+use super::coalesce::Coalescer;
+use super::program::{Kind, Program};
+use super::trace::{Touch, Trace};
+use crate::InstId;
+use crate::gcn::Access;
+use crate::gcn::exec::{Addresses, Observer, Space};
+
+/// What execution counts, over a whole run.
+#[derive(Default)]
+pub(super) struct Census {
+    pub instructions: u64,
+    pub vector_instructions: u64,
+    pub active_lanes: u64,
+    /// How each instruction's executions and active lanes differ from those of the one before. It is empty
+    /// unless they are wanted.
+    pub steps: Vec<[i64; 2]>,
+}
+
+/// Watches one call of the executor. Most instructions only move `next` on.
+pub(super) struct Recorder<'a> {
+    program: &'a Program<'a>,
+    coalescer: &'a mut Coalescer,
+    census: &'a mut Census,
+    trace: &'a mut Trace,
+    /// The open run is `start..next`, of which `counted..next` has yet to reach the census.
+    start: u32,
+    counted: u32,
+    next: u32,
+    exec: u64,
+    passes: u8,
+}
+
+impl<'a> Recorder<'a> {
+    pub fn new(
+        program: &'a Program<'a>,
+        coalescer: &'a mut Coalescer,
+        census: &'a mut Census,
+        trace: &'a mut Trace,
+    ) -> Self {
+        Recorder { program, coalescer, census, trace, start: 0, counted: 0, next: 0, exec: 0, passes: 0 }
+    }
+
+    /// Closes the open run, and gives the last instruction seen.
+    pub fn finish(mut self) -> InstId {
+        self.count();
+        self.close(false);
+        InstId(self.next.saturating_sub(1))
+    }
+
+    #[inline(always)]
+    fn count(&mut self) {
+        let (from, to) = (self.counted as usize, self.next as usize);
+        let vector = u64::from(self.program.vector_before[to] - self.program.vector_before[from]);
+        let lanes = self.exec.count_ones();
+        self.census.instructions += (to - from) as u64;
+        self.census.vector_instructions += vector;
+        self.census.active_lanes += vector * u64::from(lanes);
+        if !self.census.steps.is_empty() {
+            for (index, sign) in [(from, 1), (to, -1)] {
+                let [executions, active] = &mut self.census.steps[index];
+                *executions += sign;
+                *active += sign * i64::from(lanes);
+            }
+        }
+        self.counted = self.next;
+    }
+
+    #[inline(always)]
+    fn close(&mut self, taken: bool) {
+        while self.start < self.next {
+            let length = (self.next - self.start).min(u16::MAX.into());
+            self.trace.push_run(
+                self.start,
+                length as u16,
+                self.passes,
+                taken && self.start + length == self.next,
+            );
+            self.start += length;
+        }
+    }
+
+    #[inline(never)]
+    fn change(&mut self, inst: u32, exec: u64) {
+        self.count();
+        let passes = match self.program.tables.len() {
+            2 => u8::from(exec != 0),
+            _ => u8::from(exec as u32 != 0) + u8::from(exec >> 32 != 0),
+        };
+        if inst != self.next || passes != self.passes {
+            self.close(false);
+            (self.start, self.counted, self.passes) = (inst, inst, passes);
+        }
+        self.exec = exec;
+    }
+}
+
+impl Observer for Recorder<'_> {
+    #[inline(always)]
+    fn instruction(&mut self, InstId(inst): InstId, exec: u64) {
+        if (inst != self.next) | (exec != self.exec) {
+            self.change(inst, exec);
+        }
+        self.next = inst + 1;
+    }
+
+    #[inline(always)]
+    fn branch(&mut self, taken: bool) {
+        if taken {
+            self.close(true);
+        }
+    }
+
+    #[inline(never)]
+    fn access(&mut self, space: Space, addresses: Addresses<'_>, bytes: u32, lanes: u64) {
+        self.close(false);
+        match space {
+            Space::Global => self.coalescer.global(self.trace, addresses, bytes, lanes),
+            Space::Scratch => self.coalescer.scratch(self.trace, addresses, bytes, lanes),
+            Space::Lds => {
+                let kind = self.program.tables[1][self.next as usize - 1].kind;
+                let atomic = matches!(kind, Kind::Memory(request) if request.access == Access::Atomic);
+                self.trace.push_touch(Touch::Banks(self.coalescer.lds(addresses, bytes, lanes, atomic)));
+            }
+        }
+    }
+}

@@ -1,0 +1,101 @@
+//! Caches and bandwidth limits.
+
+use crate::Share;
+
+const TIME_BITS: u32 = 36;
+const TIME_MASK: u64 = (1 << TIME_BITS) - 1;
+const GOLDEN: u64 = 0x9e37_79b9_7f4a_7c15;
+/// Lines in an aligned run of this many go to consecutive sets, which keeps the host's caches warm too.
+const RUN: u64 = 64;
+
+/// Several set-associative LRU caches of one size. Each line knows when its data arrives.
+pub(crate) struct Cache<const WAYS: usize> {
+    /// A tag above a time, most recently used first. It starts zeroed, so untouched sets cost no memory.
+    sets: Vec<[u64; WAYS]>,
+    sets_each: u64,
+    step: u32,
+    epoch: u64,
+    pub hits: Share,
+}
+
+impl<const WAYS: usize> Cache<WAYS> {
+    pub fn new(instances: u32, lines: u64) -> Self {
+        let sets_each = (lines / WAYS as u64).max(1);
+        let sets = vec![[0; WAYS]; sets_each as usize * instances as usize];
+        Cache { sets, sets_each, step: ((1 << 32) / sets_each) as u32, epoch: 0, hits: Share::default() }
+    }
+
+    /// Forgets every line.
+    pub fn invalidate(&mut self) {
+        self.epoch += 1;
+    }
+
+    /// The cycle at which a line's data is in one of the caches. After a miss, `fill` gives it.
+    #[inline(always)]
+    pub fn ready(&mut self, instance: usize, line: u64, fill: impl FnOnce() -> u64) -> u64 {
+        let hash = (line / RUN).wrapping_mul(GOLDEN);
+        let position = ((hash >> 32) as u32).wrapping_add(((line % RUN) as u32).wrapping_mul(self.step));
+        let index = instance as u64 * self.sets_each + ((u64::from(position) * self.sets_each) >> 32);
+        let set = &mut self.sets[index as usize];
+        let tag = (line ^ (self.epoch << 44)).wrapping_mul(GOLDEN) >> TIME_BITS | 1 << (63 - TIME_BITS);
+        self.hits.whole += 1;
+        // Each way moves down one place until the line is found, which leaves the front free for it.
+        let mut moving = set[0];
+        for way in 1..WAYS {
+            if moving >> TIME_BITS == tag {
+                break;
+            }
+            std::mem::swap(&mut moving, &mut set[way]);
+        }
+        if moving >> TIME_BITS == tag {
+            self.hits.part += 1;
+        } else {
+            moving = tag << TIME_BITS | fill() & TIME_MASK;
+        }
+        set[0] = moving;
+        moving & TIME_MASK
+    }
+}
+
+/// The work queued at a unit of fixed bandwidth.
+///
+/// Parts of the chip are simulated one after another over a short window of time, so requests arrive out of
+/// order. Each is queued from the window's start, which keeps the throughput exact.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Backlog {
+    busy_until: u64,
+}
+
+impl Backlog {
+    /// Work is counted in this fraction of a cycle.
+    pub const CYCLE: u64 = 1 << 16;
+
+    /// The work of moving some bytes.
+    pub fn work(bytes: u32, bytes_per_cycle: u32) -> u64 {
+        u64::from(bytes) * Backlog::CYCLE / u64::from(bytes_per_cycle)
+    }
+
+    /// Queues work that arrives at `time`, and gives the cycle at which it starts.
+    #[inline(always)]
+    pub fn start(&mut self, window_start: u64, time: u64, work: u64) -> u64 {
+        let start = self.busy_until.max(window_start.saturating_mul(Backlog::CYCLE));
+        self.busy_until = start.saturating_add(work);
+        time.max(start / Backlog::CYCLE)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_least_recently_used_line_goes() {
+        let mut cache = Cache::<2>::new(2, 2);
+        let lines = [1, 2, 1, 3, 1, 2];
+        let ready: Vec<_> = (10..).zip(lines).map(|(now, line)| cache.ready(0, line, || now)).collect();
+        assert_eq!(ready, [10, 11, 10, 13, 10, 15]);
+        assert_eq!(cache.ready(1, 2, || 20), 20);
+        cache.invalidate();
+        assert_eq!(cache.ready(0, 2, || 30), 30);
+    }
+}
