@@ -6,7 +6,7 @@ from pathlib import Path
 
 from .. import llvm
 from ..targets import Target
-from . import grammar
+from . import arithmetic, grammar
 
 SIZE = 20
 
@@ -49,8 +49,8 @@ class Batch:
 
 
 def batches(family: str, kernels: int) -> list[Batch]:
-    """The first `kernels` kernels of the family `nested` or `gotos`."""
-    write = {"nested": grammar.nested, "gotos": grammar.gotos}[family]
+    """The first `kernels` kernels of the family `nested`, `gotos` or `arithmetic`."""
+    write = {"nested": grammar.nested, "gotos": grammar.gotos, "arithmetic": arithmetic.kernel}[family]
     result = []
     for first in range(0, kernels, SIZE):
         names = tuple(f"{family}_{n}" for n in range(first, min(first + SIZE, kernels)))

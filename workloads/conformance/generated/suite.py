@@ -21,10 +21,12 @@ _STRATEGIES = {"guards", "clone", "flags", "profile"}
 
 def jobs(wavetune: Wavetune, is_sample: bool) -> Iterator[Job]:
     nested = batches("nested", SIZE if is_sample else 500)
+    arithmetic = batches("arithmetic", SIZE // 2 if is_sample else 100)
     for suite, where, some, version in (
         ("generated", targets.MAIN, nested, 22),
         ("generated-part", targets.OTHER, nested[:2], 22),
         ("generated-llvm19", targets.PARITY, nested[:5], 19),
+        ("arithmetic", targets.MAIN + targets.OTHER, arithmetic, 22),
     ):
         for target in where:
             for batch in some:
