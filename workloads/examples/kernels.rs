@@ -1,4 +1,4 @@
-//! Rebuilds `generated/` from `kernels/`. `make kernels` runs it; arguments name the kernels to rebuild.
+//! Rebuilds `generated/` from `kernels/`. `make kernels` runs it; arguments narrow it to some kernels.
 
 use std::collections::BTreeMap;
 use std::error::Error;

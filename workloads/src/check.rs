@@ -1,6 +1,7 @@
 //! Comparing a buffer with what it should hold.
 
 use std::fmt;
+use std::hash::{Hash, Hasher};
 
 use crate::element::{Element, Number};
 
@@ -49,6 +50,12 @@ pub(crate) struct Tolerance {
     pub absolute: f64,
 }
 
+impl Hash for Tolerance {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        [self.relative, self.absolute].map(f64::to_bits).hash(state);
+    }
+}
+
 impl Tolerance {
     fn accepts(self, got: Number, want: Number) -> bool {
         let distance = match (got, want) {
@@ -63,7 +70,7 @@ impl Tolerance {
 }
 
 /// What a buffer should hold at the end.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Hash)]
 pub(crate) struct Expectation {
     pub bytes: Vec<u8>,
     pub tolerance: Tolerance,

@@ -5,7 +5,7 @@ use std::fmt;
 use half::{bf16, f16};
 
 /// What an element's bits mean.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Class {
     Signed,
     Unsigned,
@@ -13,7 +13,7 @@ pub(crate) enum Class {
     BrainFloat,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Element {
     /// Its name in a workload file.
     pub name: &'static str,

@@ -22,7 +22,7 @@ pub enum Input {
 /// Buffers with their starting contents, the launches over them, and the results to expect.
 ///
 /// The methods take the memory after a run: this instance's own, or a clone of it.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Hash)]
 pub struct Instance {
     /// The buffers.
     pub memory: Memory,
@@ -31,7 +31,7 @@ pub struct Instance {
     buffers: Vec<Buffer>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Hash)]
 struct Buffer {
     id: BufferId,
     element: Element,

@@ -152,6 +152,16 @@ impl Source {
     }
 }
 
+/// Whether a file is source code for no processor in particular.
+pub(crate) fn is_portable(path: &Path) -> bool {
+    let ir_target = || toolchain::ir_target(&text::decode(&text::read(path, MAX_CODE_MIB)?)?);
+    match text::extension(path).as_str() {
+        "cl" => true,
+        "ll" => matches!(ir_target(), Ok(None)),
+        _ => false,
+    }
+}
+
 fn locate(path: &str, text: &Arc<str>, error: wavetune_sim::Error) -> Error {
     let place = Place { path: path.to_owned(), line: error.line(), text: Some(text.clone()), span: None };
     Error::from(error).at(place)

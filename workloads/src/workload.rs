@@ -9,7 +9,7 @@ use crate::builtin::{self, Builtin};
 use crate::error::{Error, Result, did_you_mean};
 use crate::file::WorkloadFile;
 use crate::knob::{Knob, Knobs};
-use crate::source::{Source, SourceOptions};
+use crate::source::{self, Source, SourceOptions};
 use crate::{Input, Instance, text};
 
 const MAX_FILE_MIB: u64 = 8;
@@ -92,6 +92,15 @@ impl Workload {
         match &self.origin {
             Origin::Builtin(_) => None,
             Origin::File(file) => file.target,
+        }
+    }
+
+    /// Whether nothing ties it to one target: its code is built in, or is source code that names none.
+    pub fn suits_any_target(&self) -> bool {
+        let portable = |path: &Path| self.target().is_none() && source::is_portable(path);
+        match (&self.origin, self.code.as_deref()) {
+            (Origin::Builtin(_), code) => code.is_none_or(portable),
+            (Origin::File(file), code) => file.code_path(code).is_ok_and(portable),
         }
     }
 

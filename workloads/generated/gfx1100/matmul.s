@@ -160,7 +160,7 @@ matmul:
 		.amdhsa_group_segment_fixed_size 2048
 		.amdhsa_private_segment_fixed_size 0
 		.amdhsa_kernarg_size 288
-		.amdhsa_user_sgpr_count 2
+		.amdhsa_user_sgpr_count 14
 		.amdhsa_user_sgpr_dispatch_ptr 0
 		.amdhsa_user_sgpr_queue_ptr 0
 		.amdhsa_user_sgpr_kernarg_segment_ptr 1

@@ -2,6 +2,7 @@
 
 mod find;
 mod libraries;
+mod mir;
 mod opencl;
 mod tool;
 
@@ -64,8 +65,9 @@ impl Toolchain {
             }
             (Stage::BeforePeephole, false) => {
                 let mir = run(&["-stop-before=si-pre-emit-peephole"], ir.as_bytes())?;
-                let mir = readable_mir(&String::from_utf8_lossy(&mir));
-                run(&["-x", "mir", "-start-after=si-pre-emit-peephole"], mir.as_bytes())
+                let mir = mir::readable(&String::from_utf8_lossy(&mir));
+                let assembly = run(&["-x", "mir", "-start-after=si-pre-emit-peephole"], mir.as_bytes())?;
+                Ok(mir::restore_user_sgpr_counts(&String::from_utf8_lossy(&assembly), &mir).into_bytes())
             }
             (Stage::Unstructured, true) => {
                 let args =
@@ -119,16 +121,6 @@ fn llc_failure(said: &str, target: Target) -> Error {
         return Error::inexpressible(format!("LLVM cannot compile this for {target}: {cause}"));
     }
     Error::bad(format!("llc failed:\n{said}"))
-}
-
-/// Mends two things that llc prints in MIR and cannot read back.
-fn readable_mir(mir: &str) -> String {
-    let operand = |text: &str| match text.find("implicit") {
-        Some(at) => format!("{}{}", &text[..at], text[at..].replace("$vcc_lo", "$vcc")),
-        None => text.to_owned(),
-    };
-    let lines = mir.split_inclusive('\n').filter(|line| !line.trim_start().starts_with("scavengeFI:"));
-    lines.flat_map(|line| line.split_inclusive(',')).map(operand).collect()
 }
 
 fn quoted_after<'a>(text: &'a str, key: &str) -> Option<&'a str> {
