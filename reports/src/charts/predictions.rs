@@ -1,0 +1,62 @@
+//! The saving that each model predicted, against the simulated one.
+
+use super::chart::{Axis, Chart, Look, Mark, Panel, Series};
+use super::index_of;
+use crate::experiments::comparison::Comparison;
+use crate::experiments::record::{Record, Training, Variant, group_by};
+use crate::output::{Cell, Table, row};
+
+const GUIDE: Look = Look::Guide(6);
+
+pub fn predictions(all: &[Comparison]) -> Option<Chart> {
+    let columns = ["workload", "target", "model", "predicted_percent", "simulated_percent", "noise_percent"];
+    let (mut data, mut models, mut panels) = (Table::new(columns), Vec::new(), Vec::new());
+    for (target, group) in group_by(all, |one| &one.record.target) {
+        let mut panel = Panel::new(target);
+        panel.add(GUIDE, Mark::Diagonal);
+        for Comparison { record, .. } in group {
+            for variant in &record.variants {
+                let Some((predicted, saving)) =
+                    predicted(record, variant).zip(record.saving(record.input(), variant))
+                else {
+                    continue;
+                };
+                let shares = [predicted, saving.share, saving.noise];
+                data.push(
+                    [row![&record.workload, target, &variant.name], shares.map(Cell::Percent).into()]
+                        .concat(),
+                );
+                let [x, y, noise] = shares.map(|share| share * 100.0);
+                panel.add(
+                    Look::Dot(index_of(&mut models, &variant.name)),
+                    Mark::Dot { at: (x, y), noise: (0.0, noise) },
+                );
+            }
+        }
+        panels.extend((panel.marks.len() > 1).then_some(panel));
+    }
+    let dots = models.iter().enumerate().map(|(index, name)| Series::new(name, Look::Dot(index)));
+    (!panels.is_empty()).then(|| Chart {
+        name: "predictions".into(),
+        title: "Predicted against simulated savings".into(),
+        note:
+            "One mark per workload that a model with a cost formula changed. Both axes are against the input."
+                .into(),
+        x_label: "predicted (% of wave cycles)".into(),
+        y_axis: Axis::Values("simulated cycles saved (%)".into()),
+        series: dots.chain([Series::new("predicted = simulated", GUIDE)]).collect(),
+        panels,
+        data,
+    })
+}
+
+/// What the model expected its changes to save, as a share of the cycles that the input's waves live.
+fn predicted(record: &Record, variant: &Variant) -> Option<f64> {
+    // The visits were counted on the training input, which with --train may be of any size.
+    if record.training == Training::Named {
+        return None;
+    }
+    let cycles =
+        variant.decisions.iter().filter_map(|decision| decision.total_saving()).reduce(|a, b| a + b)?;
+    Some(cycles / record.measurement(record.input()).wave_cycles()?.max(1) as f64)
+}

@@ -1,0 +1,109 @@
+//! The command line.
+
+pub mod flags;
+pub mod study;
+pub mod values;
+
+use clap::{Parser, Subcommand};
+
+use crate::commands::{compare, completions, diff, explain, init, list, merge, opt, profile, run, tune};
+use crate::failure::{Exit, Result};
+use crate::output::escape;
+
+const EXAMPLES: &str = "\
+Examples:
+  wavetune compare                           Every built-in workload, before and after
+  wavetune init kernel.s                     Describe your kernel's inputs
+  wavetune compare kernel.toml               What would each cost model save on it?
+  wavetune explain kernel.s                  Why each skip branch stays or goes
+  wavetune tune --sweep threshold=0..32      Which threshold should each target have?
+
+Exit codes: 0 done, 1 the kernel is wrong or too slow, 2 bad input, 3 not supported.";
+
+/// Runs AMD GPU kernels without a GPU, rewrites their branches and counts the simulated cycles saved.
+#[derive(Parser)]
+#[command(name = "wavetune", version, after_help = EXAMPLES, max_term_width = 110)]
+pub struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    /// Print one JSON object instead of text
+    #[arg(long, global = true, display_order = 900)]
+    pub json: bool,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    List(list::Args),
+    Init(init::Args),
+    Run(run::Args),
+    Profile(profile::Args),
+    Opt(opt::Args),
+    Explain(explain::Args),
+    Diff(diff::Args),
+    Compare(compare::Args),
+    Tune(tune::Args),
+    Merge(merge::Args),
+    Completions(completions::Args),
+}
+
+impl Cli {
+    pub fn execute(&self) -> Result<Exit> {
+        let reply = match &self.command {
+            Command::List(args) => args.execute(),
+            Command::Init(args) => args.execute(),
+            Command::Run(args) => args.execute(),
+            Command::Profile(args) => args.execute(),
+            Command::Opt(args) => args.execute(),
+            Command::Explain(args) => args.execute(),
+            Command::Diff(args) => args.execute(),
+            Command::Compare(args) => args.execute(),
+            Command::Tune(args) => args.execute(),
+            Command::Merge(args) => args.execute(),
+            Command::Completions(args) => args.execute(),
+        };
+        reply?.deliver(self.json)
+    }
+}
+
+/// This command as reports quote it: without the flags that cannot change a result.
+pub fn reproducible_command() -> String {
+    quote(std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned()))
+}
+
+fn quote(mut words: impl Iterator<Item = String>) -> String {
+    let mut command = String::from("wavetune");
+    while let Some(word) = words.next() {
+        match word.split('=').next() {
+            Some("--json" | "--no-cache") => {}
+            Some("--out" | "--cache" | "--shard" | "--threads") if word.contains('=') => {}
+            Some("--out" | "--cache" | "--shard" | "--threads") => drop(words.next()),
+            _ => command += &format!(" {}", escape::shell(&word)),
+        }
+    }
+    command
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::CommandFactory;
+
+    use super::*;
+
+    #[test]
+    fn the_flags_are_consistent_and_every_command_has_examples() {
+        Cli::command().debug_assert();
+        for command in Cli::command().get_subcommands() {
+            let examples = command.get_after_help().map(ToString::to_string).unwrap_or_default();
+            assert!(examples.contains(&format!("wavetune {}", command.get_name())), "{command}");
+        }
+    }
+
+    #[test]
+    fn every_shard_quotes_the_same_command() {
+        let words = ["tune", "--shard", "2/3", "it's.toml", "--out=x", "--json", "--sweep", "threshold=0..4"];
+        assert_eq!(
+            quote(words.map(String::from).into_iter()),
+            r"wavetune tune 'it'\''s.toml' --sweep threshold=0..4"
+        );
+    }
+}

@@ -1,0 +1,106 @@
+//! `wavetune explain`.
+
+use std::path::PathBuf;
+
+use serde_json::json;
+use wavetune_opt::{Decision, Opinion, Skip};
+
+use crate::cli::flags::{self, MachineFlags, ModelFlags, SourceFlags};
+use crate::experiments::Program;
+use crate::failure::Result;
+use crate::output::{Block, Cell, Document, Reply, Table, counted, grouped, percent, rounded, row};
+
+const EXAMPLES: &str = "\
+Examples:
+  wavetune explain kernel.s
+  wavetune explain kernel.s --profile kernel.json
+  wavetune explain - --target gfx1100 < fragment.txt";
+
+/// Give every model's verdict on each skip branch, and why; needs no inputs
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// Code, a workload whose code is meant, or - for a fragment on standard input
+    file: PathBuf,
+    /// The processor, such as gfx1100 [default: the code's own]
+    #[arg(long, value_name = "T")]
+    target: Option<String>,
+    /// Branch samples of this code, from `wavetune profile`
+    #[arg(long, value_name = "FILE")]
+    profile: Option<PathBuf>,
+    #[command(flatten)]
+    model: ModelFlags,
+    #[command(flatten)]
+    source: SourceFlags,
+    #[command(flatten)]
+    machine: MachineFlags,
+}
+
+impl Args {
+    pub fn execute(&self) -> Result<Reply> {
+        let program = Program::from(self.source.open(&self.file, self.target.as_deref())?);
+        let target = program.code.target();
+        let profile = flags::read_profile(self.profile.as_deref(), &program.code)?;
+        let machine = self.machine.changes()?.machine(target)?;
+        let mut options = self.model.options()?;
+        (options.profile, options.machine) = (profile.as_ref(), Some(&machine));
+        let explanation =
+            wavetune_opt::explain(&program.code, &options).map_err(|error| program.locate(error))?;
+
+        let mut document = Document::default();
+        explanation.skips.iter().for_each(|skip| describe(&mut document, &program.name, skip));
+        for Decision { line, reason, .. } in &explanation.unanalysed {
+            document.text(format!("{}:{line}: not analysed: {reason}", program.name));
+        }
+        explanation.notes.iter().for_each(|note| document.text(format!("note: {note}")));
+        let (skips, safety) = (counted(explanation.skips.len(), "skip"), explanation.safety);
+        document.text(format!(
+            "{skips} on {target}, under {safety} safety. P is the chance that a wave enters the region; removal \
+             pays from the break-even P up. Costs are in each model's own units."
+        ));
+        let mut json = json!(explanation);
+        json["target"] = target.to_string().into();
+        Ok(Reply::done(document.to_text(), json))
+    }
+}
+
+fn describe(document: &mut Document, file: &str, skip: &Skip) {
+    let function = skip.function.as_ref().map(|name| format!(" in {name}")).unwrap_or_default();
+    let source =
+        skip.source.as_ref().map(|at| format!("{}:{}", at.file.as_deref().unwrap_or("source"), at.line));
+    let from = source.as_ref().map(|source| format!(", from {source}")).unwrap_or_default();
+    document.push(Block::Heading(format!("{file}:{}: {}{function}{from}", skip.line, skip.text)));
+    let columns = ["model", "verdict", "cost", "P", "break-even", "why"];
+    document.table(&Table::new(columns).with_rows(skip.opinions.iter().map(opinion)));
+    let Some(site) = &skip.site else { return };
+    let (Some(waves), Some((low, high))) = (site.wave_probability(), skip.interval) else {
+        return document.text("The profile never reached it.");
+    };
+    let [none, some, all] = [site.none, site.some, site.all].map(grouped);
+    let lanes = site.lane_probability().map(|lanes| format!("; {} of lanes entered", percent(lanes)));
+    document.text(format!(
+        "Lanes entering, by visit: none {none}, some {some}, all {all}. P = {} (95% interval {} to {}){}.",
+        percent(waves),
+        percent(low),
+        percent(high),
+        lanes.unwrap_or_default()
+    ));
+    if let Some(value) = skip.expect_probability {
+        let place = source.map(|source| format!(" at {source}")).unwrap_or_default();
+        document.text(format!(
+            "To tell LLVM{place}: __builtin_expect_with_probability(enters, 1, {})",
+            rounded(value, 6)
+        ));
+    }
+}
+
+fn opinion(opinion: &Opinion) -> Vec<Cell> {
+    let why = match &opinion.blocker {
+        Some(blocker) if !opinion.reason.contains(&blocker.text) => {
+            format!("{} (line {}: {})", opinion.reason, blocker.line, blocker.text)
+        }
+        _ => opinion.reason.clone(),
+    };
+    let (probability, break_even) = (Cell::percent(opinion.probability), Cell::percent(opinion.break_even));
+    row![opinion.model.name(), opinion.verdict.name(), opinion.cost, probability, break_even, why]
+}

@@ -1,0 +1,71 @@
+//! `wavetune init`.
+
+use std::path::{Component, Path, PathBuf};
+
+use serde_json::json;
+use wavetune_workloads::Source;
+
+use crate::cli::flags::SourceFlags;
+use crate::failure::{Failure, Result};
+use crate::output::{Reply, escape, files, terminal};
+
+const EXAMPLES: &str = "\
+Examples:
+  wavetune init kernel.s
+  wavetune init kernels.cl --target gfx1100 --kernel blur -o blur.toml";
+
+/// Write a starting workload file from a kernel's metadata
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// Assembly, a binary, OpenCL C or LLVM IR
+    file: PathBuf,
+    /// The processor, such as gfx1100 [default: the code's own]
+    #[arg(long, value_name = "T")]
+    target: Option<String>,
+    /// Launch only this kernel [default: each one]
+    #[arg(long, value_name = "NAME")]
+    kernel: Option<String>,
+    /// Where to write it, or - for standard output [default: beside the code, as NAME.toml]
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// Replace the file if it exists
+    #[arg(long)]
+    force: bool,
+    #[command(flatten)]
+    source: SourceFlags,
+}
+
+impl Args {
+    pub fn execute(&self) -> Result<Reply> {
+        let source = Source::open(&self.file, &self.source.options(self.target.as_deref())?)?;
+        let path = self.output.clone().unwrap_or_else(|| self.file.with_extension("toml"));
+        let text =
+            wavetune_workloads::starter(&source, &seen_from(&path, &self.file), self.kernel.as_deref())?;
+        if path == Path::new("-") {
+            return Ok(Reply::done(text.clone(), json!({ "file": null, "workload": text })));
+        }
+        let name = path.display().to_string();
+        if !self.force && path.metadata().is_ok_and(|old| old.is_file() && old.len() > 0) {
+            return Err(Failure::usage(format!("{name} exists"))
+                .with_help("--force replaces it, and -o names another"));
+        }
+        files::write(&path, &text)?;
+        terminal::note(&format!(
+            "Wrote {name}. Give it your real inputs, then: wavetune run {}",
+            escape::shell(&name)
+        ));
+        Ok(Reply::done(String::new(), json!({ "file": name, "workload": text })))
+    }
+}
+
+/// The path of `code` as seen from the folder of `file`.
+fn seen_from(file: &Path, code: &Path) -> PathBuf {
+    let folder = |path: &Path| Path::new(".").join(path).parent()?.canonicalize().ok();
+    let (Some(from), Some(to), Some(name)) = (folder(file), folder(code), code.file_name()) else {
+        return code.into();
+    };
+    let shared = from.components().zip(to.components()).take_while(|(a, b)| a == b).count();
+    let up = from.components().skip(shared).map(|_| Component::ParentDir);
+    up.chain(to.components().skip(shared)).collect::<PathBuf>().join(name)
+}

@@ -1,0 +1,13 @@
+//! One module per command: its flags, and what it does.
+
+pub mod compare;
+pub mod completions;
+pub mod diff;
+pub mod explain;
+pub mod init;
+pub mod list;
+pub mod merge;
+pub mod opt;
+pub mod profile;
+pub mod run;
+pub mod tune;

@@ -1,0 +1,103 @@
+//! `wavetune opt`.
+
+use std::path::PathBuf;
+
+use serde_json::json;
+use wavetune_opt::{Decision, Model, Optimized, Strategy, Verdict};
+
+use crate::cli::flags::{self, MachineFlags, RewriteFlags, SourceFlags};
+use crate::experiments::Program;
+use crate::experiments::record::group_by;
+use crate::failure::Result;
+use crate::output::{Reply, counted, files, terminal};
+use crate::report::details;
+
+const EXAMPLES: &str = "\
+Examples:
+  wavetune opt kernel.s --profile kernel.json -o tuned.s
+  wavetune opt kernel.cl --target gfx1100 --model threshold --param threshold=20
+  wavetune opt kernel.mir --target cypress --strategy flags";
+
+/// Rewrite a file's branches
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// Code, a workload whose code is meant, or - for standard input
+    file: PathBuf,
+    /// The processor, such as gfx1100 [default: the code's own]
+    #[arg(long, value_name = "T")]
+    target: Option<String>,
+    /// Where to write the code [default: standard output]
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// What decides skip branches: threshold, llvm, llvm-pgo, aco or measured
+    #[arg(long, value_name = "M", default_value = "measured")]
+    model: Model,
+    /// How R600 code is structurized: guards, clone, flags or profile
+    #[arg(long, value_name = "S", default_value = "profile")]
+    strategy: Strategy,
+    /// Branch samples of this code, from `wavetune profile`
+    #[arg(long, value_name = "FILE")]
+    profile: Option<PathBuf>,
+    /// List every decision with its reason, on standard error
+    #[arg(short, long)]
+    verbose: bool,
+    #[command(flatten)]
+    rewrite: RewriteFlags,
+    #[command(flatten)]
+    source: SourceFlags,
+    #[command(flatten)]
+    machine: MachineFlags,
+}
+
+impl Args {
+    pub fn execute(&self) -> Result<Reply> {
+        let source = self.source.open(&self.file, self.target.as_deref())?;
+        let (target, is_raw) = (source.code.target(), source.before_peephole);
+        let program = Program::from(source);
+        let profile = flags::read_profile(self.profile.as_deref(), &program.code)?;
+        let machine = self.machine.changes()?.machine(target)?;
+        let mut options = self.rewrite.options()?;
+        (options.model, options.strategy) = (self.model, self.strategy);
+        (options.profile, options.machine) = (profile.as_ref(), Some(&machine));
+        let mut optimized =
+            wavetune_opt::optimize(&program.code, &options).map_err(|error| program.locate(error))?;
+        let is_removal = |decision: &Decision| decision.verdict == Verdict::Removed;
+        if self.model == Model::Llvm && !is_raw && optimized.decisions.iter().any(is_removal) {
+            let note = "this code is taken to be past LLVM's peephole, which llc runs only once; see --raw";
+            optimized.notes.push(note.into());
+        }
+        let text = optimized.code.to_string();
+        if let Some(path) = &self.output {
+            files::write(path, &text)?;
+        }
+        self.narrate(&program.name, &optimized);
+        let json = json!({
+            "target": target.to_string(),
+            "model": self.model,
+            "safety": optimized.safety,
+            "notes": optimized.notes,
+            "decisions": optimized.decisions,
+            "structure": optimized.structure,
+            "code": self.output.is_none().then_some(&text),
+        });
+        Ok(Reply::done(if self.output.is_some() { String::new() } else { text }, json))
+    }
+
+    fn narrate(&self, name: &str, optimized: &Optimized) {
+        let is_told = |decision: &&Decision| self.verbose || decision.verdict == Verdict::Unanalysed;
+        for Decision { line, pass, verdict, reason, .. } in optimized.decisions.iter().filter(is_told) {
+            terminal::note(&format!("{name}:{line}: {pass}: {verdict}: {reason}"));
+        }
+        optimized.notes.iter().for_each(|note| terminal::note(&format!("note: {note}")));
+        if let Some(structure) = &optimized.structure {
+            terminal::note(&details::describe(structure));
+        }
+        let changes = optimized.decisions.iter().filter(|decision| decision.verdict.is_change());
+        let by_pass = group_by(changes, |decision| decision.pass);
+        let mut parts = vec![counted(by_pass.iter().map(|(_, all)| all.len()).sum(), "change")];
+        parts.extend(by_pass.iter().map(|(pass, all)| format!("{} by {pass}", all.len())));
+        let safety = optimized.safety.map(|safety| format!(" (model {}, safety {safety})", self.model));
+        terminal::note(&(parts.join(", ") + &safety.unwrap_or_default()));
+    }
+}

@@ -1,0 +1,95 @@
+//! `wavetune profile`.
+
+use std::path::PathBuf;
+
+use serde_json::json;
+use wavetune_sim::{Profile, Site, SiteKind};
+use wavetune_workloads::Input;
+
+use crate::cli::flags::{RunFlags, SourceFlags, WorkloadFlags};
+use crate::experiments::Program;
+use crate::experiments::record::Check;
+use crate::failure::{Exit, Failure, Result};
+use crate::output::{Cell, Document, Reply, Table, files, row, terminal};
+
+const EXAMPLES: &str = "\
+Examples:
+  wavetune profile kernel.toml -o kernel.json
+  wavetune profile collatz --target gfx1100 --reseed -o collatz.json";
+
+/// Sample how every branch behaves, for `opt` and `explain`
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    #[command(flatten)]
+    workload: WorkloadFlags,
+    /// Where to write the profile
+    #[arg(short, long, value_name = "FILE.json")]
+    output: Option<PathBuf>,
+    /// Sample other random data than `run` uses, as `compare` does
+    #[arg(long)]
+    reseed: bool,
+    #[command(flatten)]
+    source: SourceFlags,
+    #[command(flatten)]
+    run: RunFlags,
+}
+
+impl Args {
+    pub fn execute(&self) -> Result<Reply> {
+        let case = self.workload.case(&self.source, &self.run)?;
+        if self.reseed && !case.workload.has_training_input() {
+            return Err(Failure::usage("--reseed needs a built-in workload or a `random` buffer"));
+        }
+        let program = Program::from(case.source()?);
+        let mut instance =
+            case.workload.instance(if self.reseed { Input::Training } else { Input::Measured })?;
+        let profile = program.code.profile(&instance.launches, &mut instance.memory, &self.run.options());
+        let profile = profile.map_err(|error| program.locate(error))?;
+        if let Some(path) = &self.output {
+            files::write(path, profile.to_json())?;
+        }
+        let check = Check::from(instance.check(&instance.memory));
+        if let Some(why) = check.failure() {
+            terminal::report(&Failure::new(Exit::Wrong, why));
+        }
+
+        let table = branches(&profile, &program.text);
+        let mut document = Document::default();
+        document.table(&table);
+        document.text(match table.rows.len() {
+            0 => "No conditional branch was reached.",
+            _ => "None, some and all count the wave visits at which that many lanes entered.",
+        });
+        let json = json!({
+            "workload": case.name,
+            "target": program.code.target().to_string(),
+            "check": check.name(),
+            "branches": table.to_json(),
+        });
+        Ok(Reply { text: document.to_text(), json, exit: Exit::wrong_if(check.failure().is_some()) })
+    }
+}
+
+fn branches(profile: &Profile, text: &str) -> Table {
+    let lines: Vec<&str> = text.lines().collect();
+    let row = |site: &Site| {
+        let line = lines.get((site.line.0 as usize).wrapping_sub(1)).and_then(|line| line.split(';').next());
+        let (waves, lanes) = (Cell::percent(site.wave_probability()), Cell::percent(site.lane_probability()));
+        row![
+            site.line.0,
+            site.visits(),
+            site.none,
+            site.some,
+            site.all,
+            site.taken,
+            waves,
+            lanes,
+            line.map(str::trim)
+        ]
+    };
+    let visited = profile.sites().iter().filter(|site| site.kind == SiteKind::Branch && site.visits() > 0);
+    let columns =
+        ["line", "visits", "none", "some", "all", "taken", "waves entering", "lanes entering", "branch"];
+    Table::new(columns).with_rows(visited.map(row))
+}

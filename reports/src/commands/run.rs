@@ -1,0 +1,156 @@
+//! `wavetune run`.
+
+use std::io::Write;
+use std::ops::RangeInclusive;
+use std::path::{Path, PathBuf};
+
+use serde_json::{Value, json};
+use wavetune_sim::{Outcome, Share, Target, Timing, TimingOptions};
+use wavetune_workloads::Input;
+
+use crate::cli::flags::{MachineFlags, RunFlags, SourceFlags, WorkloadFlags};
+use crate::cli::values::{self, Assignment};
+use crate::experiments::Program;
+use crate::experiments::record::Check;
+use crate::failure::{Exit, Failure, Result};
+use crate::output::{Document, Reply, Table, counted, files, grouped, percent, row, terminal};
+use crate::report::listing;
+
+const EXAMPLES: &str = "\
+Examples:
+  wavetune run collatz --target gfx1100 --annotate
+  wavetune run kernel.toml --functional --save y=y.npy
+  wavetune run kernel.toml --code tuned.s --trace waves.json --trace-waves 0..3";
+
+/// Simulate one workload and check its results
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    #[command(flatten)]
+    workload: WorkloadFlags,
+    /// Compute the results only, without timing
+    #[arg(long, conflicts_with = "trace")]
+    functional: bool,
+    /// Write a buffer's final contents; may be repeated
+    #[arg(long, value_name = "BUF=FILE.npy")]
+    save: Vec<Assignment>,
+    /// List the code with executions, active lanes, issue cycles and stalls
+    #[arg(long, conflicts_with = "functional")]
+    annotate: bool,
+    /// Write a timeline of some waves, which Perfetto opens
+    #[arg(long, value_name = "FILE")]
+    trace: Option<PathBuf>,
+    /// The waves in the timeline, numbered from 0 in launch order [default: 0..7]
+    #[arg(long, value_name = "N,LO..HI", value_delimiter = ',', value_parser = values::waves, requires = "trace")]
+    trace_waves: Vec<RangeInclusive<u64>>,
+    #[command(flatten)]
+    source: SourceFlags,
+    #[command(flatten)]
+    run: RunFlags,
+    #[command(flatten)]
+    machine: MachineFlags,
+}
+
+impl Args {
+    pub fn execute(&self) -> Result<Reply> {
+        let case = self.workload.case(&self.source, &self.run)?;
+        let program = Program::from(case.source()?);
+        let target = program.code.target();
+        let changes = self.machine.changes()?;
+        let machine = changes.machine(target)?;
+        let mut instance = case.workload.instance(Input::Measured)?;
+        self.save.iter().try_for_each(|save| instance.buffer(&save.name).map(drop))?;
+
+        let (code, options) = (&program.code, self.run.options());
+        let simulate = |timeline: Option<&mut dyn Write>| {
+            let mut timing = TimingOptions::new(machine);
+            (timing.annotate, timing.check_waits, timing.timeline) =
+                (self.annotate, changes.check_waits, timeline);
+            if !self.trace_waves.is_empty() {
+                timing.timeline_waves = self.trace_waves.clone();
+            }
+            let outcome = match self.functional {
+                true => code.run(&instance.launches, &mut instance.memory, &options),
+                false => code.simulate(&instance.launches, &mut instance.memory, &options, &mut timing),
+            };
+            outcome.map_err(|error| program.locate(error))
+        };
+        let outcome = match &self.trace {
+            Some(path) => files::write_with(path, |file| simulate(Some(file)))?,
+            None => simulate(None)?,
+        };
+        for Assignment { name, value } in &self.save {
+            instance.save(&instance.memory, name, Path::new(value))?;
+        }
+        let check = Check::from(instance.check(&instance.memory));
+        if let Some(why) = check.failure() {
+            terminal::report(&Failure::new(Exit::Wrong, why));
+        }
+
+        let mut document = Document::default();
+        let mut json = summary_json(&case.name, target, &outcome, &check);
+        if self.annotate {
+            let table = listing::table(&listing::lines(&program.text, outcome.timing.as_ref()));
+            json["listing"] = table.to_json();
+            document.table(&table);
+        }
+        document.table(&summary(&case.name, target, &outcome, &check));
+        Ok(Reply { text: document.to_text(), json, exit: Exit::wrong_if(check.failure().is_some()) })
+    }
+}
+
+fn summary_json(workload: &str, target: Target, outcome: &Outcome, check: &Check) -> Value {
+    json!({
+        "workload": workload,
+        "target": target.processor(),
+        "wave": target.wave().lanes(),
+        "waves": outcome.waves,
+        "instructions": outcome.instructions,
+        "cycles": outcome.timing.as_ref().map(|timing| timing.cycles),
+        "check": check.name(),
+        "mismatch": check.failure(),
+        "timing": outcome.timing,
+    })
+}
+
+fn summary(workload: &str, target: Target, outcome: &Outcome, check: &Check) -> Table {
+    let mut table = Table::new(["", ""]).with_rows([
+        row!["workload", format!("{workload} on {}, wave{}", target.processor(), target.wave().lanes())],
+        row![
+            "check",
+            if *check == Check::None { "none: the workload expects nothing" } else { check.name() }
+        ],
+        row!["waves", grouped(outcome.waves)],
+        row!["instructions", grouped(outcome.instructions)],
+    ]);
+    for (name, text) in outcome.timing.iter().flat_map(describe).filter(|(_, text)| !text.is_empty()) {
+        table.push(row![name, text]);
+    }
+    table
+}
+
+fn describe(timing: &Timing) -> [(&'static str, String); 7] {
+    let shares = |all: &[(String, Share)]| {
+        let texts =
+            all.iter().filter_map(|(name, share)| Some(format!("{name} {}", percent(share.fraction()?))));
+        texts.collect::<Vec<_>>().join(", ")
+    };
+    let whole = timing.issue.0 + timing.stalls.total().0;
+    let stalls = timing.stalls.iter().map(|(cause, cycles)| (cause.to_string(), cycles));
+    let parts = [("issuing".to_owned(), timing.issue)].into_iter().chain(stalls);
+    let mut parts: Vec<_> = parts.map(|(name, cycles)| (name, Share { part: cycles.0, whole })).collect();
+    parts.sort_by_key(|(_, share)| std::cmp::Reverse(share.part));
+    let occupancy = timing.occupancy;
+    let waves = counted(occupancy.waves as usize, "wave");
+    let counts: Vec<_> =
+        timing.counts.iter().map(|(name, count)| format!("{name} {}", grouped(*count))).collect();
+    [
+        ("cycles", format!("{} (simulated)", grouped(timing.cycles.0))),
+        ("occupancy", format!("{waves} of {} per SIMD, limited by {}", occupancy.slots, occupancy.limiter)),
+        ("lane use", timing.lanes.fraction().map(percent).unwrap_or_default()),
+        ("unit use", shares(&timing.units)),
+        ("cache hits", shares(&timing.caches)),
+        ("wave time", shares(&parts)),
+        ("counts", counts.join(", ")),
+    ]
+}

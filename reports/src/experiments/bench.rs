@@ -1,0 +1,120 @@
+//! Times code on one input and one machine.
+
+use std::sync::Arc;
+
+use rayon::prelude::*;
+use wavetune_sim::{Code, Machine, Memory, TimingOptions};
+use wavetune_workloads::{Instance, Source};
+
+use super::Setup;
+use super::cache::digest;
+use super::record::{Check, Measurement};
+use crate::failure::{Failure, Result};
+
+/// Code with the name and text that its faults and counts refer to.
+#[derive(Clone)]
+pub struct Program {
+    pub name: String,
+    pub code: Code,
+    pub text: Arc<str>,
+}
+
+impl Program {
+    pub fn rewritten(name: String, code: Code) -> Program {
+        Program { name, text: code.to_string().into(), code }
+    }
+
+    pub fn locate(&self, error: wavetune_sim::Error) -> Failure {
+        Failure::from(error).in_file(&self.name, &self.text)
+    }
+}
+
+impl From<Source> for Program {
+    fn from(source: Source) -> Program {
+        Program { name: source.path, code: source.code, text: source.text }
+    }
+}
+
+pub struct Bench<'a> {
+    pub setup: &'a Setup,
+    pub instance: &'a Instance,
+    pub machine: Machine,
+    /// A hash of all but the code and the seed that decides a run, if runs are cached.
+    key: u128,
+}
+
+impl<'a> Bench<'a> {
+    pub fn new(setup: &'a Setup, instance: &'a Instance, machine: Machine) -> Bench<'a> {
+        let key = setup
+            .cache
+            .as_ref()
+            .map_or(0, |_| digest(&(instance, &machine, setup.run.budget, setup.machine.check_waits)));
+        Bench { setup, instance, machine, key }
+    }
+
+    /// One run. Only the unperturbed one, with seed 0, counts line by line.
+    pub fn run(&self, program: &Program, seed: u64) -> Result<Measurement> {
+        let simulate = || {
+            let mut memory = self.instance.memory.clone();
+            let mut timing = TimingOptions::new(self.machine.clone());
+            timing.seed = seed;
+            timing.check_waits = self.setup.machine.check_waits;
+            timing.annotate = seed == 0;
+            let outcome =
+                program.code.simulate(&self.instance.launches, &mut memory, &self.setup.run, &mut timing);
+            let outcome = outcome.map_err(|error| program.locate(error))?;
+            Ok(Measurement::of(outcome, self.instance.check(&memory).into(), digest(&memory) as u64))
+        };
+        match &self.setup.cache {
+            Some(cache) => {
+                cache.get_or(digest(&(self.key, program.code.target(), &program.text, seed)), simulate)
+            }
+            None => simulate(),
+        }
+    }
+
+    /// Adds the perturbed runs to the unperturbed one.
+    pub fn perturb(&self, program: &Program, measurement: &mut Measurement) -> Result<()> {
+        if measurement.cycles.len() != 1 {
+            return Ok(());
+        }
+        let runs: Vec<_> =
+            (1..=self.setup.seeds).into_par_iter().map(|seed| self.run(program, seed)).collect();
+        for run in runs {
+            let run = run?;
+            measurement.cycles.extend(run.cycles);
+            if let (Some(why), None) = (run.check.failure(), measurement.check.failure()) {
+                measurement.check = Check::Failed(format!("with waves in another order, {why}"));
+            }
+        }
+        Ok(())
+    }
+
+    /// The unperturbed run and the perturbed ones.
+    pub fn measure(&self, program: &Program) -> Result<Measurement> {
+        let mut measurement = self.run(program, 0)?;
+        self.perturb(program, &mut measurement)?;
+        Ok(measurement)
+    }
+
+    /// The buffers after a run without timing.
+    pub fn results(&self, program: &Program) -> Result<Memory> {
+        let mut memory = self.instance.memory.clone();
+        let outcome = program.code.run(&self.instance.launches, &mut memory, &self.setup.run);
+        outcome.map(|_| memory).map_err(|error| program.locate(error))
+    }
+
+    /// Checks rewritten code against the input's results, where the workload expects none of its own.
+    pub fn check_against(&self, input: (&Program, &Measurement), other: (&Program, &Measurement)) -> Check {
+        if other.1.check != Check::None {
+            return other.1.check.clone();
+        }
+        if other.1.buffers == input.1.buffers {
+            return Check::Passed;
+        }
+        let results = self.results(input.0).ok().zip(self.results(other.0).ok());
+        let mismatch = results.and_then(|(want, got)| self.instance.difference(&got, &want));
+        let place = mismatch.map_or("they depend on the order of waves".into(), |found| found.to_string());
+        Check::Failed(format!("its results differ from the input code's: {place}"))
+    }
+}

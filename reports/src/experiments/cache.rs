@@ -1,0 +1,95 @@
+//! Finished simulations on disk, by the hash of all that decides them.
+
+use std::fs;
+use std::hash::Hash;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use xxhash_rust::xxh3::{Xxh3, xxh3_128};
+
+use crate::failure::Result;
+use crate::output::files;
+
+pub fn digest(value: &impl Hash) -> u128 {
+    let mut hasher = Xxh3::new();
+    value.hash(&mut hasher);
+    hasher.digest128()
+}
+
+/// A hash that may be stored: unlike [`digest`], it is the same for every compiler and host.
+pub fn checksum(text: &str) -> String {
+    format!("{:032x}", xxh3_128(text.as_bytes()))
+}
+
+/// Tells this program from any other build, whose cycles may differ under the same version number.
+pub fn build_id() -> u128 {
+    let program = std::env::current_exe().and_then(fs::read);
+    xxh3_128(program.as_deref().unwrap_or(env!("CARGO_PKG_VERSION").as_bytes()))
+}
+
+/// An entry is one file: a checksum line, then JSON.
+pub struct Cache {
+    folder: PathBuf,
+    build: u128,
+    hits: AtomicUsize,
+    misses: AtomicUsize,
+}
+
+impl Cache {
+    pub fn open(folder: &Path, build: u128) -> Result<Cache> {
+        files::create_folder(folder)?;
+        Ok(Cache { folder: folder.into(), build, hits: 0.into(), misses: 0.into() })
+    }
+
+    /// The stored value, or else the computed one, which is stored unless it is a failure.
+    pub fn get_or<T>(&self, key: u128, compute: impl FnOnce() -> Result<T>) -> Result<T>
+    where
+        T: Serialize + DeserializeOwned,
+    {
+        let name = format!("{:032x}", digest(&(self.build, key)));
+        let path = self.folder.join(&name);
+        let checksum = |body: &str| checksum(&format!("{name}{body}"));
+        let stored = files::read_text(&path).ok().and_then(|text| {
+            let (sum, body) = text.split_once('\n')?;
+            serde_json::from_str(body).ok().filter(|_| sum == checksum(body))
+        });
+        if let Some(value) = stored {
+            self.hits.fetch_add(1, Ordering::Relaxed);
+            return Ok(value);
+        }
+        self.misses.fetch_add(1, Ordering::Relaxed);
+        let value = compute()?;
+        let body = serde_json::to_string(&value).expect("results hold only numbers and strings");
+        // A full or read-only cache costs time later, and no result now.
+        let _ = files::write(&path, format!("{}\n{body}", checksum(&body)));
+        Ok(value)
+    }
+
+    /// The values found, and those computed.
+    pub fn counts(&self) -> (usize, usize) {
+        (self.hits.load(Ordering::Relaxed), self.misses.load(Ordering::Relaxed))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn damaged_entries_and_those_of_other_builds_are_recomputed() {
+        let folder = tempfile::tempdir().unwrap();
+        let cache = Cache::open(folder.path(), 1).unwrap();
+        assert_eq!(cache.get_or(7, || Ok(100)), Ok(100));
+        assert_eq!(cache.get_or(7, || Ok(0)), Ok(100));
+
+        let entry = fs::read_dir(folder.path()).unwrap().next().unwrap().unwrap().path();
+        let good = fs::read_to_string(&entry).unwrap();
+        for damaged in [good.replace("\n100", "\n101"), good[..20].into(), String::new()] {
+            fs::write(&entry, damaged).unwrap();
+            assert_eq!(cache.get_or(7, || Ok(200)), Ok(200));
+        }
+        assert_eq!(Cache::open(folder.path(), 2).unwrap().get_or(7, || Ok(300)), Ok(300));
+    }
+}

@@ -1,0 +1,180 @@
+//! Keeping a branch against removing it, as a knob of the input turns.
+
+use rayon::prelude::*;
+use wavetune_opt::{Model, Pass, ThreadJumps};
+use wavetune_sim::Machine;
+use wavetune_workloads::{Input, Knob, Workload};
+
+use super::bench::{Bench, Program};
+use super::saving::{Saving, Verdict};
+use super::subject::Subject;
+use super::{Case, Setup};
+use crate::cli::values::Span;
+use crate::failure::{Exit, Failure, Result};
+
+const MAX_VALUES: usize = 1000;
+/// The knob that groups a condition's lanes, and the names of its two ends.
+const CLUSTERING: &str = "clustering";
+const LANES: [(&str, f64); 2] = [("random lanes", 0.0), ("clustered lanes", 1.0)];
+/// The chip is cut to this many compute units, so that an ordinary grid fills it.
+const COMPUTE_UNITS: u32 = 2;
+
+pub struct Point {
+    pub value: f64,
+    pub kept: u64,
+    pub removed: u64,
+    /// The waves that shared a SIMD.
+    pub waves: u32,
+    pub saving: Saving,
+}
+
+pub struct Curve {
+    pub workload: String,
+    pub target: String,
+    /// What is done to the branch.
+    pub change: &'static str,
+    pub occupancy: &'static str,
+    pub lanes: &'static str,
+    pub points: Vec<Point>,
+}
+
+impl Curve {
+    /// Where the saving changes sign, between points that stand out from their noise.
+    pub fn crossings(&self) -> Vec<f64> {
+        let is_clear = |point: &&Point| matches!(point.saving.verdict(), Verdict::Faster | Verdict::Slower);
+        let clear: Vec<&Point> = self.points.iter().filter(is_clear).collect();
+        let cross = |pair: &[&Point]| {
+            let (from, to) = (pair[0].saving.share, pair[1].saving.share);
+            (from * to < 0.0).then(|| pair[0].value + (pair[1].value - pair[0].value) * from / (from - to))
+        };
+        clear.windows(2).filter_map(cross).collect()
+    }
+}
+
+pub fn knob<'w>(workload: &'w Workload, name: &str) -> Option<&'w Knob> {
+    workload.knobs().iter().find(|knob| knob.name == name)
+}
+
+/// The values that a span gives a workload's knob, once they are known to be valid.
+pub fn values(workload: &Workload, span: &Span) -> Result<Vec<f64>> {
+    let Some(knob) = knob(workload, &span.name) else {
+        return Ok(workload.with_knob(&span.name, 0.0).map(|_| Vec::new())?);
+    };
+    // A count's own range reaches sizes that nobody would wait for.
+    let tenths =
+        || (0..=10).filter(|_| !knob.integer).map(|n| knob.min + (knob.max - knob.min) * f64::from(n) / 10.0);
+    let values = span.values(knob.integer, || tenths().collect()).map_err(Failure::usage)?;
+    if values.is_empty() || values.len() > MAX_VALUES {
+        let name = knob.name;
+        return Err(Failure::usage(format!(
+            "--vary needs 1 to {MAX_VALUES} values, as in {name}=LO..HI:STEP"
+        )));
+    }
+    values.iter().try_for_each(|&value| workload.with_knob(knob.name, value).map(drop))?;
+    Ok(values)
+}
+
+pub fn curves(setup: &Setup, case: &Case, span: &Span) -> Result<Vec<Curve>> {
+    let subject = Subject::open(setup, case)?;
+    let (change, pair) = alternatives(&subject)?;
+    if pair[0].text == pair[1].text {
+        return Err(Failure::inapplicable(format!("--vary: {change} changes nothing in this code")));
+    }
+    let mut workloads = vec![("as given", case.workload.clone())];
+    if span.name != CLUSTERING && knob(&case.workload, CLUSTERING).is_some() {
+        let end = |(name, value)| Ok((name, case.workload.with_knob(CLUSTERING, value)?));
+        workloads = LANES.map(end).into_iter().collect::<Result<_>>()?;
+    }
+    let values = values(&case.workload, span)?;
+    let mut curves = Vec::new();
+    for (occupancy, is_alone) in [("one wave", true), ("full occupancy", false)] {
+        for &(lanes, ref workload) in &workloads {
+            let (workload, machine) = occupy(&subject, workload, span, is_alone)?;
+            let point =
+                |&value: &f64| point(setup, &workload.with_knob(&span.name, value)?, &machine, &pair, value);
+            let points =
+                values.par_iter().map(point).collect::<Vec<_>>().into_iter().collect::<Result<_>>()?;
+            let (workload, target) = (case.name.clone(), subject.target.to_string());
+            curves.push(Curve { workload, target, change, occupancy, lanes, points });
+        }
+    }
+    Ok(curves)
+}
+
+/// The code with its branches, and without. R600 has no skips, and its like trade is jump threading.
+fn alternatives(subject: &Subject<'_>) -> Result<(&'static str, [Program; 2])> {
+    let (mut kept, mut removed) = (subject.options(Model::Measured), subject.options(Model::Measured));
+    let change = if subject.target.is_r600() {
+        (kept.thread_jumps, removed.thread_jumps) = (ThreadJumps::Never, ThreadJumps::Always);
+        "threading jumps"
+    } else {
+        (kept.passes, removed.passes) = (Some(Vec::new()), Some(vec![Pass::RemoveExecz]));
+        "removing skips"
+    };
+    let program = |options| {
+        Ok::<_, Failure>(Program::rewritten(subject.input.name.clone(), subject.optimize(options)?.code))
+    };
+    Ok((change, [program(&kept)?, program(&removed)?]))
+}
+
+/// A workload and machine on which a wave has its SIMD to itself, or shares it with as many as fit.
+fn occupy(
+    subject: &Subject<'_>,
+    workload: &Workload,
+    span: &Span,
+    is_alone: bool,
+) -> Result<(Workload, Machine)> {
+    let mut machine = subject.machine.clone();
+    if !is_alone {
+        machine.set(&format!("chip.compute_units={COMPUTE_UNITS}"))?;
+        return Ok((workload.clone(), machine));
+    }
+    if span.name != "size" && knob(workload, CLUSTERING).is_some() {
+        // Such a workload's size is its count of work-items.
+        return Ok((workload.with_knob("size", subject.target.wave().lanes().into())?, machine));
+    }
+    // A workgroup's waves must all be resident at once.
+    let items = subject.instance.launches.iter().map(|launch| launch.group.iter().product::<u32>()).max();
+    let waves = items.unwrap_or(1).div_ceil(subject.target.wave().lanes());
+    machine.set(&format!("chip.wave_slots={}", waves.div_ceil(machine.get("chip.simds").unwrap_or(1))))?;
+    Ok((workload.clone(), machine))
+}
+
+fn point(
+    setup: &Setup,
+    workload: &Workload,
+    machine: &Machine,
+    pair: &[Program; 2],
+    value: f64,
+) -> Result<Point> {
+    let instance = workload.instance(Input::Measured)?;
+    let bench = Bench::new(setup, &instance, machine.clone());
+    let (kept, removed) = (bench.measure(&pair[0])?, bench.measure(&pair[1])?);
+    let check = bench.check_against((&pair[0], &kept), (&pair[1], &removed));
+    if let Some(why) = kept.check.failure().or(check.failure()) {
+        return Err(Failure::new(Exit::Wrong, format!("--vary at {value}: {why}")));
+    }
+    let (Some(saving), Some(timing)) = (removed.saving_over(&kept), &kept.timing) else {
+        return Err(Failure::inapplicable("--vary: this code has no cycles"));
+    };
+    let waves = timing.occupancy.waves;
+    Ok(Point { value, kept: kept.cycles[0], removed: removed.cycles[0], waves, saving })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_crossing_is_interpolated_past_points_within_the_noise() {
+        let point = |(value, removed): (f64, u64)| {
+            let saving = Saving::between(&[1000, 1002], &[removed]).unwrap();
+            Point { value, kept: 1000, removed, waves: 1, saving }
+        };
+        let points = [(0.0, 1100), (0.1, 999), (0.2, 1001), (1.0, 700)].map(point).into();
+        let curve =
+            Curve { workload: "".into(), target: "".into(), change: "", occupancy: "", lanes: "", points };
+        let [crossing] = curve.crossings()[..] else { panic!("one crossing") };
+        assert!((crossing - 0.25).abs() < 1e-9);
+    }
+}

@@ -1,0 +1,230 @@
+//! The results of one workload on one target. Shards store them, so fields may only be added, with defaults.
+
+use serde::{Deserialize, Serialize};
+use wavetune_opt::{Decision, Pass, Structure};
+use wavetune_sim::{Outcome, Site, Timing};
+
+use super::Problem;
+use super::saving::Saving;
+use crate::failure::Exit;
+
+/// The name of the variant that is the code as given.
+pub const INPUT: &str = "input";
+/// The name of the variant that is LLVM's own choice.
+pub const LLVM: &str = "llvm";
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Check {
+    Passed,
+    Failed(String),
+    None,
+}
+
+impl Check {
+    pub fn name(&self) -> &'static str {
+        match self {
+            Check::Passed => "passed",
+            Check::Failed(_) => "failed",
+            Check::None => "none",
+        }
+    }
+
+    pub fn failure(&self) -> Option<&str> {
+        if let Check::Failed(why) = self { Some(why) } else { None }
+    }
+}
+
+impl From<wavetune_workloads::Check> for Check {
+    fn from(check: wavetune_workloads::Check) -> Check {
+        match check {
+            wavetune_workloads::Check::Passed => Check::Passed,
+            wavetune_workloads::Check::Failed(mismatch) => Check::Failed(mismatch.to_string()),
+            wavetune_workloads::Check::None => Check::None,
+        }
+    }
+}
+
+/// What one piece of code did on one input.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Measurement {
+    /// The unperturbed run's, then the perturbed ones'. Code that cannot be timed or that faulted has none.
+    pub cycles: Vec<u64>,
+    pub instructions: Option<u64>,
+    pub check: Check,
+    /// A hash of the final buffers.
+    pub buffers: u64,
+    /// The unperturbed run's.
+    pub timing: Option<Timing>,
+}
+
+impl Measurement {
+    pub fn of(outcome: Outcome, check: Check, buffers: u64) -> Measurement {
+        let cycles = outcome.timing.iter().map(|timing| timing.cycles.0).collect();
+        Measurement {
+            cycles,
+            instructions: Some(outcome.instructions),
+            check,
+            buffers,
+            timing: outcome.timing,
+        }
+    }
+
+    pub fn faulted(why: String) -> Measurement {
+        Measurement {
+            cycles: vec![],
+            instructions: None,
+            check: Check::Failed(why),
+            buffers: 0,
+            timing: None,
+        }
+    }
+
+    /// The lives of all waves, summed.
+    pub fn wave_cycles(&self) -> Option<u64> {
+        self.timing.as_ref().map(|timing| timing.issue.0 + timing.stalls.total().0)
+    }
+
+    pub fn unperturbed(&self) -> Option<u64> {
+        self.cycles.first().copied()
+    }
+
+    /// The saving of this code over other code. Wrong code saves nothing.
+    pub fn saving_over(&self, before: &Measurement) -> Option<Saving> {
+        let are_right = self.check.failure().or(before.check.failure()).is_none();
+        let saving = Saving::between(&before.cycles, &self.cycles).filter(|_| are_right)?;
+        Some(if std::ptr::eq(self, before) { Saving::SAME_CODE } else { saving })
+    }
+}
+
+/// One distinct piece of code.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Build {
+    pub text: String,
+    pub bytes: Option<u64>,
+    pub measurement: Measurement,
+}
+
+/// An index into [`Record::builds`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct BuildId(pub usize);
+
+/// What one model, strategy or setting made of the input. Several may give the same build.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Variant {
+    pub name: String,
+    pub build: BuildId,
+    pub decisions: Vec<Decision>,
+    pub structure: Option<Structure>,
+    pub safety: Option<String>,
+    /// The code after each pass that changed it, in order.
+    pub steps: Vec<(Pass, BuildId)>,
+}
+
+impl Variant {
+    /// Code that no pass of ours made.
+    pub fn unchanged(name: &str, build: BuildId) -> Variant {
+        Variant { name: name.into(), build, decisions: vec![], structure: None, safety: None, steps: vec![] }
+    }
+
+    pub fn changes(&self) -> impl Iterator<Item = &Decision> {
+        self.decisions.iter().filter(|decision| decision.verdict.is_change())
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Training {
+    Reseeded,
+    Named,
+    Measured,
+}
+
+impl Training {
+    pub fn label(self) -> &'static str {
+        match self {
+            Training::Reseeded => "profiled on a reseeded input",
+            Training::Named => "profiled on the --train input",
+            Training::Measured => "profiled on the measured input",
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Record {
+    pub workload: String,
+    pub target: String,
+    pub training: Training,
+    /// The input's branches in the profile.
+    pub sites: Vec<Site>,
+    pub builds: Vec<Build>,
+    /// The input comes first.
+    pub variants: Vec<Variant>,
+    /// The name of the variant that savings are counted from.
+    pub baseline: String,
+    pub notes: Vec<String>,
+}
+
+impl Record {
+    pub fn input(&self) -> &Variant {
+        &self.variants[0]
+    }
+
+    pub fn variant(&self, name: &str) -> Option<&Variant> {
+        self.variants.iter().find(|variant| variant.name == name)
+    }
+
+    pub fn baseline(&self) -> &Variant {
+        self.variant(&self.baseline).unwrap_or(self.input())
+    }
+
+    pub fn build(&self, variant: &Variant) -> &Build {
+        &self.builds[variant.build.0]
+    }
+
+    pub fn measurement(&self, variant: &Variant) -> &Measurement {
+        &self.build(variant).measurement
+    }
+
+    pub fn saving(&self, before: &Variant, after: &Variant) -> Option<Saving> {
+        self.measurement(after).saving_over(self.measurement(before))
+    }
+
+    /// One problem for each variant that is wrong, or just one if the input itself is.
+    pub fn problems(&self) -> Vec<Problem> {
+        let problem = |variant: &Variant| {
+            Some(Problem {
+                workload: self.workload.clone(),
+                target: Some(self.target.clone()),
+                reason: format!("{}: {}", variant.name, self.measurement(variant).check.failure()?),
+                exit: Exit::Wrong,
+            })
+        };
+        problem(self.input())
+            .map_or_else(|| self.variants.iter().filter_map(problem).collect(), |one| vec![one])
+    }
+
+    /// Whether every index is in range, as it must be in a record read from a file.
+    pub fn is_consistent(&self) -> bool {
+        let exists = |id: BuildId| id.0 < self.builds.len();
+        let is_sound =
+            |variant: &Variant| exists(variant.build) && variant.steps.iter().all(|step| exists(step.1));
+        !self.variants.is_empty() && self.variants.iter().all(is_sound)
+    }
+}
+
+/// Groups items by a key, in order of first appearance.
+pub fn group_by<T, K: PartialEq>(
+    items: impl IntoIterator<Item = T>,
+    key: impl Fn(&T) -> K,
+) -> Vec<(K, Vec<T>)> {
+    let mut groups: Vec<(K, Vec<T>)> = Vec::new();
+    for item in items {
+        let key = key(&item);
+        match groups.iter_mut().rev().find(|group| group.0 == key) {
+            Some(group) => group.1.push(item),
+            None => groups.push((key, vec![item])),
+        }
+    }
+    groups
+}

@@ -1,0 +1,36 @@
+//! Whether a saving survives other plausible values of the machine's estimated parameters.
+
+use rayon::prelude::*;
+
+use super::bench::{Bench, Program};
+use super::saving::{Saving, Verdict};
+use super::subject::Subject;
+use crate::failure::Result;
+
+pub struct Sensitivity {
+    /// The saving on each plausible machine, by its name.
+    pub savings: Vec<(String, Saving)>,
+    /// Whether they all have the verdict of the usual machine.
+    pub holds: bool,
+}
+
+/// Repeats a comparison, unless both sides are the same code.
+pub fn probe(
+    subject: &Subject<'_>,
+    [before, after]: [&Program; 2],
+    usual: Saving,
+) -> Result<Option<Sensitivity>> {
+    if usual.verdict() == Verdict::SameCode {
+        return Ok(None);
+    }
+    let saving = |(name, machine)| {
+        let bench = Bench::new(subject.setup, &subject.instance, machine);
+        Ok(Saving::between(&bench.measure(before)?.cycles, &bench.measure(after)?.cycles)
+            .map(|one| (name, one)))
+    };
+    let results: Vec<Result<_>> = subject.machine.plausible_variants().into_par_iter().map(saving).collect();
+    let savings: Vec<(String, Saving)> =
+        results.into_iter().filter_map(Result::transpose).collect::<Result<_>>()?;
+    let holds = savings.iter().all(|(_, saving)| saving.verdict() == usual.verdict());
+    Ok(Some(Sensitivity { savings, holds }))
+}

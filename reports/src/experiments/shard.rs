@@ -1,0 +1,178 @@
+//! A part of a sweep as a file, and the joining of all the parts.
+
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+use wavetune_sim::LineNumber;
+
+use super::cache::checksum;
+use super::sweep::Sweep;
+use super::{Case, Problem};
+use crate::cli::values::Part;
+use crate::failure::{Failure, Result};
+use crate::output::files;
+
+const FORMAT: u64 = 1;
+const MAX_NAMED: usize = 10;
+
+/// How an experiment was made, as its report says.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Method {
+    pub version: String,
+    pub command: String,
+    /// The cost parameters that were set, as a parameter file.
+    pub params: String,
+    /// The timing parameters that were overridden.
+    pub machine: Vec<String>,
+    pub seeds: u64,
+}
+
+/// What every shard of one sweep agrees on.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Plan {
+    pub method: Method,
+    /// A hash of the program.
+    pub build: String,
+    /// A hash of the workloads, their targets and the machine file.
+    pub inputs: String,
+    pub cases: usize,
+    /// The workloads that could not be read.
+    pub problems: Vec<Problem>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Finding {
+    Swept(Box<Sweep>),
+    Skipped(Problem),
+}
+
+impl Finding {
+    /// A workload that is wrong under any setting has no say in the choice.
+    pub fn of(case: &Case, result: Result<Sweep>) -> Finding {
+        match result {
+            Ok(sweep) => sweep
+                .record
+                .problems()
+                .into_iter()
+                .next()
+                .map_or(Finding::Swept(sweep.into()), Finding::Skipped),
+            Err(failure) => Finding::Skipped(Problem::of(case, &failure)),
+        }
+    }
+
+    pub fn problem(&self) -> Option<&Problem> {
+        if let Finding::Skipped(problem) = self { Some(problem) } else { None }
+    }
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Shard {
+    pub part: Part,
+    pub plan: Plan,
+    /// One for each of this part's cases, in order.
+    pub findings: Vec<Finding>,
+}
+
+/// The file around a shard. The checksum is of the shard as compact JSON with sorted keys.
+#[derive(Serialize, Deserialize)]
+struct Stored {
+    format: u64,
+    #[serde(default)]
+    checksum: String,
+    #[serde(default)]
+    shard: serde_json::Value,
+}
+
+impl Shard {
+    pub fn file_name(&self) -> String {
+        format!("shard-{}-of-{}.json", self.part.number, self.part.of)
+    }
+
+    pub fn is_file_name(name: &str) -> bool {
+        name.starts_with("shard-") && name.ends_with(".json")
+    }
+
+    pub fn to_json(&self) -> String {
+        let shard = serde_json::to_value(self).expect("a shard holds only numbers and strings");
+        let stored = Stored { format: FORMAT, checksum: checksum(&shard.to_string()), shard };
+        serde_json::to_string(&stored).expect("JSON prints") + "\n"
+    }
+
+    fn from_json(text: &str) -> Result<Shard> {
+        let malformed = |error: serde_json::Error| {
+            let line = u32::try_from(error.line()).ok().filter(|&line| line > 0).map(LineNumber);
+            Failure::usage(format!("not a shard, or a damaged one: {error}")).at_line(line)
+        };
+        let Stored { format, checksum: sum, shard } = serde_json::from_str(text).map_err(malformed)?;
+        if format != FORMAT {
+            return Err(Failure::usage(format!(
+                "the shard has format {format}, and this version reads format {FORMAT}"
+            )));
+        }
+        let is_intact = sum == checksum(&shard.to_string());
+        let shard: Shard = serde_json::from_value(shard).map_err(malformed)?;
+        if !is_intact || !shard.is_consistent() {
+            return Err(Failure::usage("the shard is damaged; run that part of the sweep again"));
+        }
+        Ok(shard)
+    }
+
+    fn is_consistent(&self) -> bool {
+        let is_sound =
+            |finding: &Finding| !matches!(finding, Finding::Swept(sweep) if !sweep.is_consistent());
+        let share = || self.plan.cases.saturating_sub(self.part.number - 1).div_ceil(self.part.of);
+        self.part.is_valid() && self.findings.len() == share() && self.findings.iter().all(is_sound)
+    }
+
+    fn read(path: &Path) -> Result<Shard> {
+        let text = files::read_text(path)?;
+        Shard::from_json(&text).map_err(|failure| failure.in_file(path.display(), &text))
+    }
+
+    /// What another shard does not share with this one.
+    fn mismatch(&self, other: &Shard) -> Option<&'static str> {
+        let (ours, theirs) = (&self.plan, &other.plan);
+        let causes = [
+            (self.part.of != other.part.of, "another number of shards"),
+            (ours.build != theirs.build, "another build of wavetune"),
+            (ours.method.command != theirs.method.command, "another command"),
+            (ours.method != theirs.method, "other parameters"),
+            (ours != theirs, "other workloads or another machine file"),
+        ];
+        causes.into_iter().find_map(|(differs, cause)| differs.then_some(cause))
+    }
+}
+
+/// Joins every shard of one sweep into the whole.
+pub fn merge(paths: &[PathBuf]) -> Result<Shard> {
+    let mut shards = paths.iter().map(|path| Ok((path, Shard::read(path)?))).collect::<Result<Vec<_>>>()?;
+    shards.sort_by_key(|(_, shard)| shard.part.number);
+    let Some((_, first)) = shards.first() else { return Err(Failure::usage("there are no shards to merge")) };
+    for ((one_path, one), (path, other)) in shards.iter().zip(&shards[1..]) {
+        let (one_path, path) = (one_path.display(), path.display());
+        if let Some(cause) = one.mismatch(other) {
+            return Err(Failure::usage(format!(
+                "mismatched shards: {path} was made with {cause} than {one_path}"
+            )));
+        }
+        if one.part == other.part {
+            return Err(Failure::usage(format!("shard {} is given twice: {one_path} and {path}", one.part)));
+        }
+    }
+    let (plan, of) = (first.plan.clone(), first.part.of);
+    if shards.len() < of {
+        let is_missing =
+            |number: &usize| shards.binary_search_by_key(number, |(_, one)| one.part.number).is_err();
+        let named: Vec<_> =
+            (1..=of).filter(is_missing).take(MAX_NAMED).map(|k| format!("{k}/{of}")).collect();
+        return Err(Failure::usage(format!(
+            "{} of {of} shards missing: {}",
+            of - shards.len(),
+            named.join(", ")
+        )));
+    }
+    let mut parts: Vec<_> = shards.into_iter().map(|(_, shard)| shard.findings.into_iter()).collect();
+    let findings = (0..plan.cases).filter_map(|index| parts[index % of].next()).collect();
+    Ok(Shard { part: Part::WHOLE, plan, findings })
+}

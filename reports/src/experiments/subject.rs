@@ -1,0 +1,248 @@
+//! One case under study: its code, inputs and profile, and the variants made from them.
+
+use hashbrown::HashMap;
+use rayon::prelude::*;
+use wavetune_opt::{Model, Optimized, Options, Pass, Strategy};
+use wavetune_sim::{Code, Cycles, Machine, Profile, SiteKind, Target};
+use wavetune_workloads::{Input, Instance};
+
+use super::bench::{Bench, Program};
+use super::cache::digest;
+use super::record::{Build, BuildId, Check, INPUT, LLVM, Measurement, Record, Training, Variant};
+use super::{Case, Setup};
+use crate::failure::{Exit, Failure, Result};
+
+pub struct Subject<'a> {
+    pub setup: &'a Setup,
+    pub case: &'a Case,
+    pub input: Program,
+    pub target: Target,
+    pub instance: Instance,
+    pub machine: Machine,
+    is_before_peephole: bool,
+    training: Training,
+    /// The input that the profile is sampled on, unless it is the measured one.
+    other_instance: Option<Instance>,
+    profile: Profile,
+}
+
+impl<'a> Subject<'a> {
+    pub fn open(setup: &'a Setup, case: &'a Case) -> Result<Subject<'a>> {
+        let source = case.source()?;
+        let (target, is_before_peephole) = (source.code.target(), source.before_peephole);
+        let input = Program::from(source);
+        let machine = setup.machine.machine(target)?;
+        let instance = case.workload.instance(Input::Measured)?;
+        let (training, other_instance) = training_input(setup, case, &instance)?;
+        let sampled = other_instance.as_ref().unwrap_or(&instance);
+        let profile = input.code.profile(&sampled.launches, &mut sampled.memory.clone(), &setup.run);
+        let profile = profile.map_err(|error| input.locate(error))?;
+        let subject = Subject {
+            setup,
+            case,
+            input,
+            target,
+            instance,
+            machine,
+            is_before_peephole,
+            training,
+            other_instance,
+            profile,
+        };
+        Ok(subject)
+    }
+
+    /// The user's options for a model, with this case's profile, machine and launches.
+    pub fn options(&self, model: Model) -> Options<'_> {
+        let mut options = self.setup.rewrite.clone();
+        options.model = model;
+        options.profile = Some(&self.profile);
+        options.machine = Some(&self.machine);
+        options.launches = &self.instance.launches;
+        options
+    }
+
+    /// Whether this is an R600 graph that has yet to be structurized.
+    pub fn is_graph(&self) -> bool {
+        matches!(&self.input.code, Code::R600(module) if module.target().is_r600())
+    }
+
+    /// The name and options of the baseline, unless that is the input. No flag changes it, since it stands
+    /// for what a compiler emits.
+    pub fn baseline(&self) -> Option<(&'static str, Options<'_>)> {
+        let mut options = Options::new(Model::Llvm);
+        options.profile = Some(&self.profile);
+        if self.is_graph() {
+            options.strategy = Strategy::Guards;
+            options.passes = Some(vec![Pass::Structurize]);
+            return Some((Strategy::Guards.name(), options));
+        }
+        (self.is_before_peephole && !self.target.is_r600()).then_some((LLVM, options))
+    }
+
+    pub fn optimize(&self, options: &Options<'_>) -> Result<Optimized> {
+        let result = match options.model {
+            Model::Search => return self.search(options),
+            _ => wavetune_opt::optimize(&self.input.code, options),
+        };
+        result.map_err(|error| self.input.locate(error))
+    }
+
+    /// Searches on the training input, so that the result is scored on data that it has not seen.
+    fn search(&self, options: &Options<'_>) -> Result<Optimized> {
+        let instance = self.other_instance.as_ref().unwrap_or(&self.instance);
+        let bench = Bench::new(self.setup, instance, self.machine.clone());
+        let cycles = |code: &Code| {
+            let run = bench.run(&Program::rewritten(String::new(), code.clone()), 0).ok()?;
+            run.unperturbed().filter(|_| run.check.failure().is_none()).map(Cycles)
+        };
+        let found =
+            wavetune_opt::search(&self.input.code, options, |all| all.par_iter().map(cycles).collect());
+        found.map_err(|error| self.input.locate(error))
+    }
+
+    pub fn bench(&self) -> Bench<'_> {
+        Bench::new(self.setup, &self.instance, self.machine.clone())
+    }
+}
+
+fn training_input(setup: &Setup, case: &Case, measured: &Instance) -> Result<(Training, Option<Instance>)> {
+    let (training, other) = match &setup.train {
+        Some(workload) => (Training::Named, workload.instance(Input::Measured)?),
+        None if case.workload.has_training_input() => {
+            (Training::Reseeded, case.workload.instance(Input::Training)?)
+        }
+        None => return Ok((Training::Measured, None)),
+    };
+    let is_same = other.memory == measured.memory && other.launches == measured.launches;
+    Ok(if is_same { (Training::Measured, None) } else { (training, Some(other)) })
+}
+
+/// The variants of a subject, gathered before any is simulated, so that equal code runs once.
+pub struct Variants<'s> {
+    subject: &'s Subject<'s>,
+    programs: Vec<Program>,
+    by_text: HashMap<u128, BuildId>,
+    pub list: Vec<Variant>,
+    pub notes: Vec<String>,
+    baseline: &'static str,
+}
+
+impl<'s> Variants<'s> {
+    /// Starts with the input and the baseline.
+    pub fn new(subject: &'s Subject<'s>) -> Result<Variants<'s>> {
+        let (programs, by_text) = (Vec::new(), HashMap::new());
+        let mut variants =
+            Variants { subject, programs, by_text, list: vec![], notes: vec![], baseline: INPUT };
+        variants.add_program(INPUT, subject.input.clone());
+        if let Some((name, options)) = subject.baseline() {
+            variants.add(name, subject.optimize(&options)?);
+            variants.baseline = name;
+        }
+        Ok(variants)
+    }
+
+    pub fn program(&self, id: BuildId) -> &Program {
+        &self.programs[id.0]
+    }
+
+    pub fn intern(&mut self, name: &str, code: &Code) -> BuildId {
+        let name = format!("{} ({name})", self.subject.input.name);
+        self.intern_program(Program::rewritten(name, code.clone()))
+    }
+
+    fn intern_program(&mut self, program: Program) -> BuildId {
+        *self.by_text.entry(digest(&program.code.to_string())).or_insert_with(|| {
+            self.programs.push(program);
+            BuildId(self.programs.len() - 1)
+        })
+    }
+
+    /// Adds code that no pass of ours made.
+    pub fn add_program(&mut self, name: &str, program: Program) {
+        let build = self.intern_program(program);
+        self.list.push(Variant::unchanged(name, build));
+    }
+
+    pub fn add(&mut self, name: &str, optimized: Optimized) {
+        let build = self.intern(name, &optimized.code);
+        for note in optimized.notes {
+            if !self.notes.contains(&note) {
+                self.notes.push(note);
+            }
+        }
+        let Optimized { decisions, structure, safety, .. } = optimized;
+        let safety = safety.map(|safety| safety.to_string());
+        self.list.push(Variant { name: name.into(), build, decisions, structure, safety, steps: Vec::new() });
+    }
+
+    /// Records the code after each pass that changed the latest variant, so that its share can be measured.
+    pub fn retrace(&mut self, options: &Options<'_>) -> Result<()> {
+        let last = self.list.len() - 1;
+        let changed = |pass: &Pass| self.list[last].changes().any(|decision| decision.pass == *pass);
+        let passes: Vec<Pass> = Pass::ALL.iter().copied().filter(changed).collect();
+        // A search would have to be repeated for each step, and an R600 graph has no cycles until the last.
+        if options.model == Model::Search || self.subject.target.is_r600() {
+            return Ok(());
+        }
+        for (index, &pass) in passes.iter().enumerate() {
+            let mut build = self.list[last].build;
+            if index + 1 < passes.len() {
+                let mut options = options.clone();
+                options.passes = Some(passes[..=index].to_vec());
+                build = self.intern(pass.name(), &self.subject.optimize(&options)?.code);
+            }
+            self.list[last].steps.push((pass, build));
+        }
+        Ok(())
+    }
+
+    /// Simulates each distinct piece of code. A fault in the input is the case's; one in a variant is its own.
+    pub fn measure(&self) -> Result<Record> {
+        let (subject, bench) = (self.subject, self.subject.bench());
+        // With a single piece of code there is no difference whose noise could matter.
+        let measure =
+            |program| if self.programs.len() > 1 { bench.measure(program) } else { bench.run(program, 0) };
+        let mut results = self.programs.par_iter().map(measure).collect::<Vec<_>>().into_iter();
+        let input = results.next().expect("the input is always there")?;
+        let mut builds = vec![build(&subject.input, input.clone())];
+        let mut notes = self.notes.clone();
+        for (program, result) in self.programs[1..].iter().zip(results) {
+            let mut measurement = result.or_else(fault)?;
+            let is_unchecked_change =
+                measurement.check == Check::Passed && measurement.buffers != input.buffers;
+            if is_unchecked_change && !subject.case.workload.is_builtin() {
+                notes.push(format!(
+                    "{} meets `expect`, but its buffers differ from the input code's",
+                    program.name
+                ));
+            }
+            measurement.check = bench.check_against((&subject.input, &input), (program, &measurement));
+            builds.push(build(program, measurement));
+        }
+        let is_branch = |site: &&wavetune_sim::Site| site.kind == SiteKind::Branch;
+        Ok(Record {
+            workload: subject.case.name.clone(),
+            target: subject.target.to_string(),
+            training: subject.training,
+            sites: subject.profile.sites().iter().filter(is_branch).cloned().collect(),
+            builds,
+            variants: self.list.clone(),
+            baseline: self.baseline.into(),
+            notes,
+        })
+    }
+}
+
+fn fault(failure: Failure) -> Result<Measurement> {
+    if failure.exit == Exit::Wrong { Ok(Measurement::faulted(failure.to_string())) } else { Err(failure) }
+}
+
+fn build(program: &Program, measurement: Measurement) -> Build {
+    let bytes = match &program.code {
+        Code::Gcn(module) => Some(module.insts().map(|(_, _, inst)| u64::from(inst.size())).sum()),
+        Code::R600(module) => None::<u64>.filter(|_| module.target().is_r600()),
+        _ => None,
+    };
+    Build { text: program.text.to_string(), bytes, measurement }
+}

@@ -1,0 +1,199 @@
+//! Why a command stopped: the cause, the place and the exit code.
+
+use std::fmt;
+use std::io;
+use std::path::Path;
+
+use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+use serde::{Deserialize, Serialize};
+use wavetune_sim::{ErrorKind, FaultCause, LineNumber};
+
+use crate::output::escape;
+
+/// Longer lines, as in minified or binary files, are not quoted.
+const MAX_QUOTED_BYTES: usize = 400;
+
+pub type Result<T> = std::result::Result<T, Failure>;
+
+/// The process's exit code. Among several, the least that is not `Done` wins.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Exit {
+    Done = 0,
+    Wrong = 1,
+    BadInput = 2,
+    Unsupported = 3,
+}
+
+impl Exit {
+    pub fn worst(all: impl IntoIterator<Item = Exit>) -> Exit {
+        all.into_iter().filter(|&exit| exit != Exit::Done).min().unwrap_or(Exit::Done)
+    }
+
+    pub fn wrong_if(is_wrong: bool) -> Exit {
+        if is_wrong { Exit::Wrong } else { Exit::Done }
+    }
+}
+
+impl From<ErrorKind> for Exit {
+    fn from(kind: ErrorKind) -> Exit {
+        match kind {
+            ErrorKind::Wrong => Exit::Wrong,
+            ErrorKind::BadInput => Exit::BadInput,
+            ErrorKind::Unsupported => Exit::Unsupported,
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Failure {
+    pub exit: Exit,
+    pub message: String,
+    pub file: Option<String>,
+    /// The lines to point at, the main one first, each with its text once that is known.
+    lines: Vec<(LineNumber, Option<String>)>,
+    help: Option<&'static str>,
+    /// Whether the request merely does not suit this workload or target. Among others, it is then skipped.
+    pub is_inapplicable: bool,
+}
+
+impl Failure {
+    pub fn new(exit: Exit, message: impl Into<String>) -> Failure {
+        Failure {
+            exit,
+            message: message.into(),
+            file: None,
+            lines: Vec::new(),
+            help: None,
+            is_inapplicable: false,
+        }
+    }
+
+    pub fn usage(message: impl Into<String>) -> Failure {
+        Failure::new(Exit::BadInput, message)
+    }
+
+    pub fn inapplicable(message: impl Into<String>) -> Failure {
+        Failure { is_inapplicable: true, ..Failure::usage(message) }
+    }
+
+    pub fn io(action: &str, path: &Path, error: &io::Error) -> Failure {
+        Failure::usage(format!("cannot {action} {}: {error}", path.display()))
+    }
+
+    pub fn at_line(mut self, line: Option<LineNumber>) -> Failure {
+        self.lines.extend(line.map(|line| (line, None)));
+        self
+    }
+
+    pub fn with_help(mut self, help: &'static str) -> Failure {
+        self.help = Some(help);
+        self
+    }
+
+    /// Names the file, and quotes from its text. A failure that has a file already keeps it.
+    pub fn in_file(mut self, name: impl fmt::Display, text: &str) -> Failure {
+        if self.file.is_none() {
+            self.file = Some(name.to_string());
+            for (line, quote) in &mut self.lines {
+                let found = (line.0 as usize).checked_sub(1).and_then(|index| text.lines().nth(index));
+                *quote = found.filter(|text| text.len() <= MAX_QUOTED_BYTES).map(escape::printable_code);
+            }
+        }
+        self
+    }
+
+    pub fn line(&self) -> Option<LineNumber> {
+        self.lines.first().map(|&(line, _)| line)
+    }
+
+    /// The message as a compiler would print it.
+    pub fn render(&self, colour: bool) -> String {
+        let message = self.message.lines().map(escape::printable).collect::<Vec<_>>().join("\n");
+        let mut group = Group::with_title(Level::ERROR.secondary_title(message));
+        let file = self.file.as_deref().map(escape::printable);
+        if let Some(file) = &file {
+            for (line, quote) in &self.lines {
+                group = match quote.as_deref().map(str::trim_end).filter(|quote| !quote.is_empty()) {
+                    Some(quote) => {
+                        let span = quote.len() - quote.trim_start().len()..quote.len();
+                        let snippet = Snippet::source(quote).path(file).line_start(line.0 as usize);
+                        group.element(snippet.annotation(AnnotationKind::Primary.span(span)))
+                    }
+                    None => group.element(Origin::path(file).line(line.0 as usize)),
+                };
+            }
+            if self.lines.is_empty() {
+                group = group.element(Origin::path(file));
+            }
+        }
+        let group = group.elements(self.help.map(|help| Level::HELP.message(help)));
+        if colour { Renderer::styled() } else { Renderer::plain() }.render(&[group])
+    }
+}
+
+/// One line, for tables and summaries.
+impl fmt::Display for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (&self.file, self.line()) {
+            (Some(file), Some(line)) => write!(f, "{file}:{line}: {}", self.message),
+            (Some(file), None) => write!(f, "{file}: {}", self.message),
+            (None, _) => f.write_str(&self.message),
+        }
+    }
+}
+
+impl From<wavetune_sim::Error> for Failure {
+    fn from(error: wavetune_sim::Error) -> Failure {
+        let failure = Failure::new(error.kind().into(), error.to_string()).at_line(error.line());
+        let wavetune_sim::Error::Fault(fault) = error else { return failure };
+        match fault.cause {
+            FaultCause::MissingWait { load, .. } => failure.at_line(Some(load)),
+            FaultCause::EndlessLoop { .. } => {
+                failure.with_help("if the loop does end, raise --budget, or lift it with --budget none")
+            }
+            _ => failure,
+        }
+    }
+}
+
+impl From<wavetune_workloads::Error> for Failure {
+    fn from(error: wavetune_workloads::Error) -> Failure {
+        let mut failure = Failure::new(error.kind().into(), error.to_string());
+        failure.is_inapplicable = error.is_inexpressible();
+        match error.place() {
+            Some(place) => {
+                failure.at_line(place.line).in_file(&place.path, place.text.as_deref().unwrap_or(""))
+            }
+            None => failure,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn quotes_the_line_at_fault_without_its_control_characters() {
+        let failure =
+            Failure::usage("bad").at_line(Some(LineNumber(2))).in_file("k.s", "a\r\n\tb \x1b[2J\r\n");
+        let text = failure.render(false);
+        assert!(text.contains("k.s:2") && text.contains("b \u{fffd}[2J"), "{text}");
+        assert_eq!(failure.to_string(), "k.s:2: bad");
+    }
+
+    #[test]
+    fn a_line_outside_the_text_is_named_and_not_quoted() {
+        for line in [0, 9] {
+            let failure = Failure::usage("bad").at_line(Some(LineNumber(line))).in_file("k.s", "a");
+            assert!(failure.render(false).contains(&format!("k.s:{line}")));
+        }
+    }
+
+    #[test]
+    fn a_wrong_result_outranks_other_failures() {
+        assert_eq!(Exit::worst([Exit::Done, Exit::Unsupported, Exit::Wrong]), Exit::Wrong);
+        assert_eq!(Exit::worst([]), Exit::Done);
+    }
+}

@@ -1,0 +1,99 @@
+//! A report's content, apart from its format, and its two plain-text formats.
+
+use super::{Cell, Table, escape};
+
+/// One line of assembly with its counts.
+#[derive(Clone, Debug, PartialEq)]
+pub struct CodeLine {
+    pub counts: String,
+    pub text: String,
+    /// Whether the other side of a before-and-after pair lacks it.
+    pub changed: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Block {
+    Conclusion(String),
+    Heading(String),
+    Text(String),
+    Table(Table),
+    Command(String),
+    /// Only HTML shows these last three.
+    Figure {
+        description: String,
+        svg: String,
+    },
+    Listings(Vec<(String, Vec<CodeLine>)>),
+    Folded(String, Document),
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Document {
+    pub blocks: Vec<Block>,
+}
+
+impl Document {
+    pub fn push(&mut self, block: Block) {
+        self.blocks.push(block);
+    }
+
+    pub fn text(&mut self, text: impl Into<String>) {
+        self.push(Block::Text(text.into()));
+    }
+
+    /// Adds a table, unless it has no rows.
+    pub fn table(&mut self, table: &Table) {
+        if !table.rows.is_empty() {
+            self.push(Block::Table(table.without_empty_columns()));
+        }
+    }
+
+    /// Adds a table under a heading, unless it has no rows.
+    pub fn section(&mut self, heading: &str, table: &Table) {
+        if !table.rows.is_empty() {
+            self.push(Block::Heading(heading.into()));
+            self.table(table);
+        }
+    }
+
+    pub fn append(&mut self, other: &Document) {
+        self.blocks.extend_from_slice(&other.blocks);
+    }
+
+    pub fn to_text(&self) -> String {
+        self.render(|block| match block {
+            Block::Heading(text) => Some(escape::printable(text) + ":"),
+            Block::Conclusion(text) | Block::Text(text) | Block::Command(text) => {
+                Some(escape::printable(text) + "\n")
+            }
+            Block::Table(table) => Some(table.to_text()),
+            _ => None,
+        })
+    }
+
+    pub fn to_markdown(&self, title: &str) -> String {
+        let body = self.render(|block| match block {
+            Block::Conclusion(text) => Some(format!("**{}**\n", escape::markdown(text))),
+            Block::Heading(text) => Some(format!("### {}\n", escape::markdown(text))),
+            Block::Text(text) => Some(escape::markdown(text) + "\n"),
+            Block::Command(text) => Some(format!("    {}\n", escape::printable(text))),
+            Block::Table(table) => Some(markdown_table(table)),
+            _ => None,
+        });
+        format!("## {}\n\n{body}", escape::markdown(title))
+    }
+
+    fn render(&self, format: impl Fn(&Block) -> Option<String>) -> String {
+        self.blocks.iter().filter_map(format).collect::<Vec<_>>().join("\n")
+    }
+}
+
+fn markdown_table(table: &Table) -> String {
+    let line = |cells: Vec<String>| format!("| {} |\n", cells.join(" | "));
+    let rule = |column| if table.is_numeric(column) { "--:" } else { "---" }.to_owned();
+    let cell = |cell: &Cell| escape::markdown(&cell.display());
+    let mut text = line(table.columns.iter().map(|name| escape::markdown(name)).collect());
+    text += &line((0..table.columns.len()).map(rule).collect());
+    text.extend(table.rows.iter().map(|row| line(row.iter().map(cell).collect())));
+    text
+}

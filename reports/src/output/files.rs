@@ -1,0 +1,148 @@
+//! Reads files within limits, and writes them whole or not at all.
+
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Read, Write};
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use crate::failure::{Failure, Result};
+
+const MAX_TEXT_BYTES: u64 = 256 << 20;
+
+/// The temporary files being written, for an interrupt to remove.
+static UNFINISHED: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+
+fn unfinished() -> MutexGuard<'static, Vec<PathBuf>> {
+    UNFINISHED.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Makes Ctrl-C and `kill` remove the unfinished files, and then end the process as they usually do.
+#[cfg(unix)]
+fn tidy_on_interrupt() {
+    use signal_hook::consts::{SIGINT, SIGTERM};
+
+    static INSTALL: std::sync::Once = std::sync::Once::new();
+    INSTALL.call_once(|| {
+        let Ok(mut signals) = signal_hook::iterator::Signals::new([SIGINT, SIGTERM]) else { return };
+        std::thread::spawn(move || {
+            let Some(signal) = signals.forever().next() else { return };
+            // The lock is held to the end, so that no other file is started.
+            let paths = unfinished();
+            paths.iter().for_each(|path| drop(fs::remove_file(path)));
+            let _ = signal_hook::low_level::emulate_default_handler(signal);
+        });
+    });
+}
+
+/// Reads a text file, or standard input for `-`. UTF-16, as Windows shells write it, is read too.
+pub fn read_text(path: &Path) -> Result<String> {
+    let failed = |error| Failure::io("read", path, &error);
+    let too_large = || Failure::usage(format!("{} is over the limit of 256 MiB", path.display()));
+    let source: Box<dyn Read> = if path == Path::new("-") {
+        Box::new(io::stdin())
+    } else {
+        let file = File::open(path).map_err(failed)?;
+        if file.metadata().map_err(failed)?.len() > MAX_TEXT_BYTES {
+            return Err(too_large());
+        }
+        Box::new(file)
+    };
+    let mut bytes = Vec::new();
+    if source.take(MAX_TEXT_BYTES + 1).read_to_end(&mut bytes).map_err(failed)? as u64 > MAX_TEXT_BYTES {
+        return Err(too_large());
+    }
+    Ok(decode(&bytes))
+}
+
+fn decode(bytes: &[u8]) -> String {
+    let wide = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
+        String::from_utf16_lossy(&rest.as_chunks().0.iter().copied().map(unit).collect::<Vec<_>>())
+    };
+    match bytes {
+        [0xff, 0xfe, rest @ ..] => wide(rest, u16::from_le_bytes),
+        [0xfe, 0xff, rest @ ..] => wide(rest, u16::from_be_bytes),
+        [0xef, 0xbb, 0xbf, rest @ ..] | rest => String::from_utf8_lossy(rest).into_owned(),
+    }
+}
+
+/// The entries of a folder whose names pass a test, in order.
+pub fn list(folder: &Path, is_wanted: fn(&str) -> bool) -> Result<Vec<PathBuf>> {
+    let entries = fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
+    let mut paths: Vec<PathBuf> = entries.map_err(|error| Failure::io("read", folder, &error))?;
+    paths.retain(|path| path.file_name().is_some_and(|name| is_wanted(&name.to_string_lossy())));
+    paths.sort();
+    Ok(paths)
+}
+
+pub fn create_folder(path: &Path) -> Result<()> {
+    fs::create_dir_all(path).map_err(|error| Failure::io("create the folder", path, &error))
+}
+
+pub fn write(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
+    write_with(path, |file| file.write_all(contents.as_ref()).map_err(|e| Failure::io("write", path, &e)))
+}
+
+/// Streams into a file that takes the name `path` only once `fill` has succeeded.
+pub fn write_with<T>(path: &Path, fill: impl FnOnce(&mut dyn Write) -> Result<T>) -> Result<T> {
+    let failed = |error| Failure::io("write", path, &error);
+    let fill_and_flush = |file: &File| {
+        let mut writer = BufWriter::new(file);
+        let value = fill(&mut writer)?;
+        writer.flush().map_err(failed)?;
+        Ok(value)
+    };
+    let existing = fs::metadata(path).ok();
+    if existing.as_ref().is_some_and(|metadata| !metadata.is_file()) {
+        // A device or pipe, such as /dev/null, must not be replaced by a file.
+        return fill_and_flush(&File::options().write(true).open(path).map_err(failed)?);
+    }
+    let destination = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+    let folder = destination.parent().unwrap_or(Path::new("."));
+    #[cfg(unix)]
+    tidy_on_interrupt();
+    let temporary = {
+        let mut paths = unfinished();
+        let file =
+            tempfile::Builder::new().prefix(".wavetune-").make_in(folder, |name| File::create_new(name));
+        let file = file.map_err(failed)?;
+        paths.push(file.path().to_owned());
+        file
+    };
+    let name = temporary.path().to_owned();
+    let result = fill_and_flush(temporary.as_file()).and_then(|value| {
+        if let Some(existing) = existing {
+            temporary.as_file().set_permissions(existing.permissions()).map_err(failed)?;
+        }
+        temporary.persist(&destination).map_err(|error| failed(error.error))?;
+        Ok(value)
+    });
+    unfinished().retain(|path| *path != name);
+    result
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_failed_write_keeps_the_old_file_and_leaves_no_other() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("out");
+        write(&path, "old").unwrap();
+        let result = write_with(&path, |file| {
+            file.write_all(&[0; 1 << 16]).unwrap();
+            Err::<(), _>(Failure::usage("stop"))
+        });
+        assert!(result.is_err());
+        assert_eq!(fs::read_to_string(&path).unwrap(), "old");
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+    }
+
+    #[test]
+    fn byte_order_marks_choose_the_encoding() {
+        for bytes in [&b"\xef\xbb\xbfa\xc3\xa9"[..], b"\xff\xfea\0\xe9\0", b"\xfe\xff\0a\0\xe9", b"a\xc3\xa9"]
+        {
+            assert_eq!(decode(bytes), "aé");
+        }
+    }
+}

@@ -1,0 +1,13 @@
+//! Formats and files: text, CSV, JSON, Markdown and HTML.
+
+mod document;
+pub mod escape;
+pub mod files;
+pub mod html;
+mod table;
+pub mod terminal;
+
+pub use document::{Block, CodeLine, Document};
+pub(crate) use table::row;
+pub use table::{Cell, Table, counted, grouped, percent, rounded};
+pub use terminal::Reply;

@@ -1,0 +1,192 @@
+//! Rows of typed cells, which become CSV, JSON or aligned text.
+
+use comfy_table::{CellAlignment, presets};
+use serde_json::{Map, Value};
+
+use super::escape;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Cell {
+    Empty,
+    Text(String),
+    Count(u64),
+    Number(f64),
+    /// A share, where 1 is 100%. It is stored in files as a percentage.
+    Percent(f64),
+}
+
+/// A row of cells from values of mixed types.
+macro_rules! row {
+    ($($value:expr),* $(,)?) => { vec![$($crate::output::Cell::from($value)),*] };
+}
+pub(crate) use row;
+
+impl Cell {
+    pub fn percent(share: impl Into<Option<f64>>) -> Cell {
+        share.into().map_or(Cell::Empty, Cell::Percent)
+    }
+
+    /// As a person reads it.
+    pub fn display(&self) -> String {
+        match self {
+            Cell::Empty => String::new(),
+            Cell::Text(text) => text.clone(),
+            Cell::Count(count) => grouped(*count),
+            Cell::Number(number) => rounded(*number, 3).to_string(),
+            Cell::Percent(share) => percent(*share),
+        }
+    }
+
+    pub fn to_json(&self) -> Value {
+        match *self {
+            Cell::Empty => Value::Null,
+            Cell::Text(ref text) => text.as_str().into(),
+            Cell::Count(count) => count.into(),
+            Cell::Number(number) if number.fract() == 0.0 && number.abs() < 1e15 => (number as i64).into(),
+            Cell::Number(number) => rounded(number, 9).into(),
+            Cell::Percent(share) => rounded(share * 100.0, 4).into(),
+        }
+    }
+
+    fn to_csv(&self) -> String {
+        match self.to_json() {
+            Value::Null => String::new(),
+            Value::String(text) => escape::spreadsheet(&text),
+            number => number.to_string(),
+        }
+    }
+}
+
+macro_rules! cell_from {
+    ($($type:ty => |$value:ident| $cell:expr;)*) => {
+        $(impl From<$type> for Cell {
+            fn from($value: $type) -> Cell {
+                $cell
+            }
+        })*
+    };
+}
+
+cell_from! {
+    String => |text| Cell::Text(text);
+    &String => |text| Cell::Text(text.clone());
+    &str => |text| Cell::Text(text.into());
+    u64 => |count| Cell::Count(count);
+    usize => |count| Cell::Count(count as u64);
+    // Line numbers and the like read better without separators.
+    u32 => |number| Cell::Number(number.into());
+    f64 => |number| Cell::Number(number);
+}
+
+impl<T: Into<Cell>> From<Option<T>> for Cell {
+    fn from(value: Option<T>) -> Cell {
+        value.map_or(Cell::Empty, Into::into)
+    }
+}
+
+/// Rounds to some decimal places, and never to -0.
+pub fn rounded(number: f64, places: i32) -> f64 {
+    (number * 10f64.powi(places)).round() / 10f64.powi(places) + 0.0
+}
+
+pub fn percent(share: f64) -> String {
+    format!("{:.2}%", rounded(share * 100.0, 2))
+}
+
+/// A count with thousands separators.
+pub fn grouped(count: u64) -> String {
+    if count < 1000 { count.to_string() } else { format!("{},{:03}", grouped(count / 1000), count % 1000) }
+}
+
+/// "1 wave" or "2 waves".
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{} {noun}{}", grouped(count as u64), if count == 1 { "" } else { "s" })
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Table {
+    pub columns: Vec<String>,
+    pub rows: Vec<Vec<Cell>>,
+}
+
+impl Table {
+    pub fn new(columns: impl IntoIterator<Item = impl Into<String>>) -> Table {
+        Table { columns: columns.into_iter().map(Into::into).collect(), rows: Vec::new() }
+    }
+
+    pub fn with_rows(mut self, rows: impl IntoIterator<Item = Vec<Cell>>) -> Table {
+        rows.into_iter().for_each(|row| self.push(row));
+        self
+    }
+
+    pub fn push(&mut self, row: Vec<Cell>) {
+        assert_eq!(row.len(), self.columns.len(), "a row of {:?}", self.columns);
+        self.rows.push(row);
+    }
+
+    pub fn without_empty_columns(&self) -> Table {
+        let used = (0..self.columns.len()).filter(|&c| self.rows.iter().any(|row| row[c] != Cell::Empty));
+        let used: Vec<usize> = used.collect();
+        Table::new(used.iter().map(|&c| &self.columns[c]))
+            .with_rows(self.rows.iter().map(|row| used.iter().map(|&c| row[c].clone()).collect()))
+    }
+
+    /// Whether a column holds no text, and so aligns to the right.
+    pub fn is_numeric(&self, column: usize) -> bool {
+        !self.rows.iter().any(|row| matches!(row[column], Cell::Text(_)))
+    }
+
+    pub fn to_csv(&self) -> Vec<u8> {
+        let mut writer = csv::Writer::from_writer(Vec::new());
+        let header = self.columns.iter().map(|name| escape::spreadsheet(name)).collect();
+        let rows = self.rows.iter().map(|row| row.iter().map(Cell::to_csv).collect::<Vec<_>>());
+        for record in std::iter::once(header).chain(rows) {
+            writer.write_record(record).expect("the rows are of one length");
+        }
+        writer.into_inner().expect("writing to memory cannot fail")
+    }
+
+    /// One object per row.
+    pub fn to_json(&self) -> Value {
+        let keys = || self.columns.iter().map(|name| name.replace(' ', "_"));
+        self.rows.iter().map(|row| keys().zip(row.iter().map(Cell::to_json)).collect::<Map<_, _>>()).collect()
+    }
+
+    pub fn to_text(&self) -> String {
+        let mut table = comfy_table::Table::new();
+        table.load_style(presets::NOTHING);
+        if self.columns.iter().any(|name| !name.is_empty()) {
+            table.set_header(self.columns.iter().map(|name| escape::printable(name)));
+        }
+        table.add_rows(self.rows.iter().map(|row| row.iter().map(|cell| escape::printable(&cell.display()))));
+        for (index, column) in table.column_iter_mut().enumerate() {
+            column.set_padding((0, 2));
+            if self.is_numeric(index) {
+                column.set_cell_alignment(CellAlignment::Right);
+            }
+        }
+        table.trim_fmt() + "\n"
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn csv_guards_text_and_leaves_numbers_alone() {
+        let table = Table::new(["name", "cycles", "saving", "none"]).with_rows([row![
+            "=a,\"b\"",
+            1_234_567_u64,
+            Cell::Percent(-0.015),
+            None::<u64>
+        ]]);
+        assert_eq!(table.to_csv(), b"name,cycles,saving,none\n\"'=a,\"\"b\"\"\",1234567,-1.5,\n");
+    }
+
+    #[test]
+    fn numbers_read_well() {
+        assert_eq!(grouped(1_002_030), "1,002,030");
+        assert_eq!(percent(-0.000_001), "0.00%");
+    }
+}

@@ -1,0 +1,84 @@
+//! One workload's section of the page: its branches, its passes and its code.
+
+use wavetune_opt::{Decision, Pass, Structure};
+
+use super::listing;
+use crate::experiments::record::{Record, Variant};
+use crate::experiments::saving::Saving;
+use crate::output::{Block, Cell, Document, Table, counted, row};
+
+/// A folded section on what `after` made of the input, beside `before`.
+pub fn section(record: &Record, before: &Variant, after: &Variant) -> Block {
+    let mut document = Document::default();
+    let safety = after.safety.as_ref().map_or(String::new(), |safety| format!(", under {safety} safety"));
+    document.text(format!("The variant {} was {}{safety}.", after.name, record.training.label()));
+    record.notes.iter().for_each(|note| document.text(note));
+    if let Some(structure) = &after.structure {
+        document.text(describe(structure));
+    }
+    document
+        .section(&format!("Decisions of {}, by line of the input", after.name), &decisions(record, after));
+    document.section("What each pass contributed, starting from the input", &contributions(record, after));
+    let sides = listing::side_by_side([before, after].map(|variant| record.build(variant)));
+    let titles = [format!("Before: {}", before.name), format!("After: {}", after.name)];
+    let shown = if before.build == after.build { 1 } else { 2 };
+    document.push(Block::Listings(titles.into_iter().zip(sides).take(shown).collect()));
+    let outcome = record.saving(before, after).map_or("no comparison".into(), |saving| saving.to_string());
+    Block::Folded(format!("{} on {}: {outcome}", record.workload, record.target), document)
+}
+
+pub fn describe(structure: &Structure) -> String {
+    let patterns: Vec<_> = structure.patterns.iter().map(|(name, count)| format!("{name} {count}")).collect();
+    format!(
+        "Patterns matched: {}. Cloned {} with {}. Stack depth {}.",
+        if patterns.is_empty() { "none".into() } else { patterns.join(", ") },
+        counted(structure.blocks_cloned as usize, "block"),
+        counted(structure.instructions_cloned as usize, "instruction"),
+        structure.stack_depth
+    )
+}
+
+fn decisions(record: &Record, variant: &Variant) -> Table {
+    let row = |decision: &Decision| {
+        let site = record.sites.iter().find(|site| site.line == decision.line);
+        row![
+            decision.line.0,
+            decision.pass.name(),
+            site.map(|site| site.visits()).or(decision.visits),
+            Cell::percent(site.and_then(|site| site.wave_probability())),
+            Cell::percent(site.and_then(|site| site.lane_probability())),
+            Cell::percent(decision.probability),
+            decision.verdict.name(),
+            &decision.reason,
+        ]
+    };
+    let columns =
+        ["line", "pass", "visits", "waves entering", "lanes entering", "model's P", "verdict", "reason"];
+    Table::new(columns).with_rows(variant.decisions.iter().map(row))
+}
+
+fn contributions(record: &Record, variant: &Variant) -> Table {
+    let mut table = Table::new(["pass", "changes", "cycles after", "saving", "noise", "verdict"]);
+    let mut previous = record.measurement(record.input());
+    for &pass in Pass::ALL {
+        let changes = variant.changes().filter(|decision| decision.pass == pass).count();
+        let after =
+            variant.steps.iter().find(|step| step.0 == pass).map(|step| &record.builds[step.1.0].measurement);
+        if changes > 0 {
+            let cycles = after.and_then(|after| after.unperturbed());
+            let saving = after.and_then(|after| after.saving_over(previous));
+            table.push([row![pass.name(), changes, cycles], saving_cells(saving)].concat());
+        }
+        previous = after.unwrap_or(previous);
+    }
+    table
+}
+
+/// A saving, its noise and its verdict.
+pub fn saving_cells(saving: Option<Saving>) -> Vec<Cell> {
+    row![
+        Cell::percent(saving.map(|saving| saving.share)),
+        Cell::percent(saving.map(|saving| saving.noise)),
+        saving.map(|saving| saving.verdict().name()),
+    ]
+}

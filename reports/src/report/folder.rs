@@ -1,0 +1,148 @@
+//! The output folder of `compare` and `tune`.
+
+use std::path::Path;
+
+use rayon::prelude::*;
+use serde_json::Value;
+
+use crate::charts::Chart;
+use crate::experiments::Problem;
+use crate::experiments::record::{Record, Variant, group_by};
+use crate::experiments::shard::Method;
+use crate::failure::{Exit, Result};
+use crate::output::{Block, Document, Table, counted, escape, files, html, row};
+
+/// A page with more sections than this is too heavy for a browser.
+const MAX_SECTIONS: usize = 300;
+const ASSEMBLY: &str = "asm";
+
+#[derive(Default)]
+pub struct Report {
+    pub title: &'static str,
+    /// The conclusion and what sums it up. It opens both the page and the Markdown.
+    pub summary: Document,
+    /// The tables by workload.
+    pub body: Document,
+    pub charts: Vec<Chart>,
+    /// The page's section for each workload.
+    pub sections: Vec<Block>,
+    /// Names, relative to the folder, and contents.
+    pub files: Vec<(String, Vec<u8>)>,
+}
+
+impl Report {
+    pub fn add_assembly(&mut self, record: &Record, variant: &Variant, name: &str) {
+        let text = &record.build(variant).text;
+        // Only an unstructured graph has no size.
+        let extension = if record.build(variant).bytes.is_some() { "s" } else { "mir" };
+        let stem = [&record.workload, &record.target, name].map(escape::file_name).join(".");
+        self.files.push((format!("{ASSEMBLY}/{stem}.{extension}"), text.clone().into_bytes()));
+    }
+
+    /// Lists what failed, and what was left out.
+    pub fn add_problems(&mut self, problems: &[Problem]) {
+        let (skipped, failed): (Vec<_>, Vec<_>) =
+            problems.iter().partition(|problem| problem.exit == Exit::Done);
+        if !failed.is_empty() {
+            let warning =
+                format!("{}, listed below, and left out of every figure.", counted(failed.len(), "failure"));
+            self.summary.blocks.insert(0, Block::Conclusion(warning));
+        }
+        self.summary.section("Failed", &problem_table(failed));
+        self.summary.section("Skipped", &problem_table(skipped));
+    }
+
+    /// What the terminal shows. The summary comes last, where the eye lands.
+    pub fn to_text(&self, folder: &Path) -> String {
+        let mut document = self.body.clone();
+        document.append(&self.summary);
+        document.text(format!("Cycles are simulated. See {}", folder.join("report.html").display()));
+        document.to_text()
+    }
+
+    pub fn write(&self, folder: &Path, method: &Method, targets: &[&str]) -> Result<()> {
+        files::create_folder(&folder.join(ASSEMBLY))?;
+        for (name, contents) in &self.files {
+            files::write(&folder.join(name), contents)?;
+        }
+        let figures: Vec<_> = self.charts.par_iter().map(|chart| write_chart(chart, folder)).collect();
+        let method = describe(method, targets);
+
+        let mut markdown = self.summary.clone();
+        markdown.append(&self.body);
+        markdown.append(&method);
+        files::write(&folder.join("summary.md"), markdown.to_markdown(self.title))?;
+
+        let mut page = self.summary.clone();
+        if !figures.is_empty() {
+            page.push(Block::Heading("Charts".into()));
+            page.blocks.extend(figures.into_iter().collect::<Result<Vec<_>>>()?);
+        }
+        page.append(&self.body);
+        page.push(Block::Heading("Workloads in detail".into()));
+        if self.sections.len() > MAX_SECTIONS {
+            page.text(format!(
+                "The first {MAX_SECTIONS} of {}; the CSV files have them all.",
+                self.sections.len()
+            ));
+        }
+        page.blocks.extend(self.sections.iter().take(MAX_SECTIONS).cloned());
+        page.append(&method);
+        files::write(&folder.join("report.html"), html::page(self.title, &page))
+    }
+}
+
+fn write_chart(chart: &Chart, folder: &Path) -> Result<Block> {
+    let path = |extension: &str| folder.join(format!("{}.{extension}", chart.name));
+    let svg = chart.to_svg();
+    files::write(&path("svg"), &svg)?;
+    files::write(&path("png"), chart.to_png())?;
+    files::write(&path("csv"), chart.data.to_csv())?;
+    Ok(Block::Figure { description: format!("{}. The data is in {}.csv.", chart.title, chart.name), svg })
+}
+
+fn problem_table(problems: Vec<&Problem>) -> Table {
+    let groups = group_by(problems, |problem| (&problem.workload, &problem.reason));
+    Table::new(["workload", "targets", "reason"]).with_rows(groups.into_iter().map(
+        |((workload, reason), all)| {
+            let targets: Vec<&str> = all.iter().filter_map(|problem| problem.target.as_deref()).collect();
+            row![workload, targets.join(", "), reason]
+        },
+    ))
+}
+
+pub fn problems_json(problems: &[Problem]) -> (Value, Value) {
+    let (skipped, failed): (Vec<_>, Vec<_>) = problems.iter().partition(|problem| problem.exit == Exit::Done);
+    let json = |all: Vec<&Problem>| {
+        let rows =
+            all.into_iter().map(|problem| row![&problem.workload, problem.target.as_ref(), &problem.reason]);
+        Table::new(["workload", "target", "reason"]).with_rows(rows).to_json()
+    };
+    (json(failed), json(skipped))
+}
+
+fn describe(method: &Method, targets: &[&str]) -> Document {
+    let listed = |items: Vec<&str>| match items[..] {
+        [] => "the defaults".to_owned(),
+        _ => format!("the defaults, but for {}", items.join("; ")),
+    };
+    let params = method.params.lines().filter(|line| !line.is_empty() && !line.starts_with("format"));
+    let targets: Vec<&str> = group_by(targets, |&&target| target).into_iter().map(|group| group.0).collect();
+    let mut document = Document::default();
+    document.push(Block::Heading("Method".into()));
+    document.text(format!(
+        "Cycles are simulated by wavetune {}, not measured on a GPU. A saving is the share of cycles saved, and \
+         a loss is negative. Noise is two standard deviations of that difference, over the plain run and {} with \
+         perturbed launch and arbitration order; a change within it is no measurable change. Means are geometric.",
+        method.version,
+        counted(method.seeds as usize, "run")
+    ));
+    document.text(format!(
+        "Targets: {}. Cost parameters: {}. Timing parameters: {}.",
+        targets.join(", "),
+        listed(params.collect()),
+        listed(method.machine.iter().map(String::as_str).collect())
+    ));
+    document.push(Block::Command(method.command.clone()));
+    document
+}

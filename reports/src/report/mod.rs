@@ -1,0 +1,10 @@
+//! Turns results into tables and prose.
+
+pub mod comparison;
+pub mod details;
+mod folder;
+pub mod listing;
+pub mod sweep;
+pub mod variation;
+
+pub use folder::{Report, problems_json};

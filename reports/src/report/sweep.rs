@@ -1,0 +1,240 @@
+//! The report of `tune` and `merge`.
+
+use std::path::Path;
+
+use serde_json::json;
+use wavetune_opt::{Param, Params};
+
+use super::details::{self, saving_cells};
+use super::{Report, problems_json};
+use crate::charts;
+use crate::experiments::choice::{self, Choice};
+use crate::experiments::record::{Training, group_by};
+use crate::experiments::shard::{Finding, Shard};
+use crate::experiments::sweep::Sweep;
+use crate::failure::{Exit, Result};
+use crate::output::{Block, Cell, Reply, Table, counted, percent, row};
+
+const PARAMS_FILE: &str = "params.toml";
+
+/// Judges a whole sweep and fills the folder. It sees only what a shard stores, so a merge gives the same
+/// bytes as one run.
+pub fn publish(whole: Shard, folder: &Path) -> Result<Reply> {
+    let (mut sweeps, mut problems) = (Vec::new(), whole.plan.problems);
+    for finding in whole.findings {
+        match finding {
+            Finding::Swept(sweep) => sweeps.push(*sweep),
+            Finding::Skipped(problem) => problems.push(problem),
+        }
+    }
+    let choices = Choice::all(&sweeps);
+    let params = choice::tuned(Params::from_toml(&whole.plan.method.params)?, &choices)?.to_toml();
+    let mut report = report(&sweeps, &choices);
+    report.add_problems(&problems);
+    report.files.push((PARAMS_FILE.into(), params.into_bytes()));
+    let targets: Vec<&str> = sweeps.iter().map(|sweep| sweep.record.target.as_str()).collect();
+    report.write(folder, &whole.plan.method, &targets)?;
+
+    let (failed, skipped) = problems_json(&problems);
+    let json = json!({
+        "choices": choices.iter().map(choice_json).collect::<Vec<_>>(),
+        "params": folder.join(PARAMS_FILE).display().to_string(),
+        "failed": failed,
+        "skipped": skipped,
+        "out": folder.display().to_string(),
+    });
+    let exit = Exit::worst(problems.iter().map(|problem| problem.exit));
+    Ok(Reply { text: report.to_text(folder), json, exit })
+}
+
+fn report(sweeps: &[Sweep], choices: &[Choice<'_>]) -> Report {
+    let mut report = Report { title: "wavetune: cost parameters", ..Report::default() };
+    let adopted = choice::adopted(choices);
+    for (target, all) in group_by(choices, |choice| choice.target) {
+        let gains: Vec<_> =
+            adopted.iter().filter(|choice| choice.target == target).map(|one| gain(one)).collect();
+        let swept: Vec<_> = all.iter().map(|choice| choice.grid.name()).collect();
+        let none = format!("no gain from tuning {}", swept.join(", "));
+        let text = if gains.is_empty() { none } else { gains.join("; ") };
+        report.summary.push(Block::Conclusion(format!("{target}: {text}.")));
+    }
+    report.summary.section("The best setting of each sweep, against its default", &summary(choices));
+    report.summary.text(format!(
+        "Each setting is chosen on half of the workloads; \"scored\" and \"vs baseline\" are on the other half. \
+         Only a gain beyond the noise on both goes into {PARAMS_FILE}, for --params."
+    ));
+    if choices.iter().any(|choice| choice.is_gain() && !choice.is_held_out()) {
+        report
+            .summary
+            .text("Where a sweep changes only one workload, it is scored on the workload that chose it.");
+    }
+    let seen = sweeps.iter().filter(|sweep| sweep.record.training == Training::Measured).count();
+    if seen > 0 && choices.iter().any(|choice| choice.grid.model.uses_profile()) {
+        report.summary.text(format!("{} of these: {}.", counted(seen, "case"), Training::Measured.label()));
+    }
+    report.body.section("Workloads that the best settings change", &changes(choices));
+    for choice in choices {
+        for entry in
+            choice.entries.iter().filter(|entry| entry.default().build != entry.at(choice.best).build)
+        {
+            let best = entry.at(choice.best);
+            report.sections.push(details::section(entry.record(), entry.default(), best));
+            let name = format!("{}-{}", choice.grid.model, choice.grid.name().replace(" x ", "-"));
+            report.add_assembly(entry.record(), best, &name);
+        }
+    }
+    for sweep in sweeps.iter().filter(|_| report.sections.is_empty()).collect::<Vec<_>>() {
+        let default = sweep.grids.first().map_or(sweep.record.input(), |swept| sweep.variant(swept.default));
+        report.sections.push(details::section(&sweep.record, sweep.record.input(), default));
+    }
+    report.files.push(("sweep.csv".into(), results(choices).to_csv()));
+    report.charts = charts::thresholds(choices);
+    report
+}
+
+fn gain(choice: &Choice<'_>) -> String {
+    let grid = choice.grid;
+    let on = if choice.is_held_out() { "held-out workloads" } else { "the workloads that chose it" };
+    let saving = choice.scored_gain(choice.best).map(|saving| saving.to_string()).unwrap_or_default();
+    let counts = choice.overall().map(|all| format!(" ({} helped and {} hurt in all)", all.helped, all.hurt));
+    let (best, default) = (grid.describe(&grid.values(choice.best)), listed(grid.defaults()));
+    format!("{best} gives {saving} than {default} on {on}{}", counts.unwrap_or_default())
+}
+
+fn listed(values: impl IntoIterator<Item = impl ToString>) -> String {
+    values.into_iter().map(|value| value.to_string()).collect::<Vec<_>>().join(", ")
+}
+
+fn decisions_changed(choice: &Choice<'_>) -> usize {
+    choice.entries.iter().map(|entry| entry.decisions_changed(choice.best)).sum()
+}
+
+fn verdict(choice: &Choice<'_>) -> &'static str {
+    if choice.is_gain() { "gain" } else { "no gain" }
+}
+
+fn summary(choices: &[Choice<'_>]) -> Table {
+    let row = |choice: &Choice<'_>| {
+        let (grid, scored, overall) = (choice.grid, choice.scored_gain(choice.best), choice.overall());
+        let flat = (0..grid.axes.len())
+            .map(|axis| choice.flat_range(axis))
+            .map(|(low, high)| format!("{low}..{high}"));
+        row![
+            choice.target,
+            grid.name(),
+            listed(grid.defaults()),
+            listed(grid.values(choice.best)),
+            listed(flat),
+            Cell::percent(choice.chosen_gain(choice.best).map(|saving| saving.share)),
+            scored.map(|saving| format!("{} ± {}", percent(saving.share), percent(saving.noise))),
+            Cell::percent(choice.over_baseline().map(|saving| saving.share)),
+            decisions_changed(choice),
+            verdict(choice),
+            overall.map(|all| all.worst_text()),
+        ]
+    };
+    let columns = [
+        "target",
+        "parameter",
+        "default",
+        "best",
+        "flat range",
+        "chosen",
+        "scored",
+        "vs baseline",
+        "decisions changed",
+        "verdict",
+        "worst regression",
+    ];
+    Table::new(columns).with_rows(choices.iter().map(row))
+}
+
+fn choice_json(choice: &Choice<'_>) -> serde_json::Value {
+    let (grid, scored, overall) = (choice.grid, choice.scored_gain(choice.best), choice.overall());
+    let axes = grid.axes.iter().zip(grid.values(choice.best)).enumerate().map(|(index, (axis, best))| {
+        let (low, high) = choice.flat_range(index);
+        row![axis.param.name(), axis.default, best, low, high]
+    });
+    let percentage = |share: Option<f64>| Cell::percent(share).to_json();
+    let workloads = |chooses: bool| {
+        let entries =
+            choice.entries.iter().filter(|entry| if chooses { entry.chooses } else { entry.scores });
+        entries.map(|entry| &entry.record().workload).collect::<Vec<_>>()
+    };
+    let worst = overall.as_ref().and_then(|all| all.worst);
+    json!({
+        "target": choice.target,
+        "model": grid.model,
+        "parameters": Table::new(["name", "default", "best", "flat_low", "flat_high"]).with_rows(axes).to_json(),
+        "verdict": verdict(choice),
+        "chosen_on": workloads(true),
+        "scored_on": workloads(false),
+        "chosen_saving_percent": percentage(choice.chosen_gain(choice.best).map(|saving| saving.share)),
+        "saving_percent": percentage(scored.map(|saving| saving.share)),
+        "noise_percent": percentage(scored.map(|saving| saving.noise)),
+        "saving_vs_baseline_percent": percentage(choice.over_baseline().map(|saving| saving.share)),
+        "helped": overall.as_ref().map(|all| all.helped),
+        "hurt": overall.as_ref().map(|all| all.hurt),
+        "worst_regression": worst.map(|(name, it)| json!({ "workload": name, "saving_percent": percentage(Some(it.share)) })),
+        "decisions_changed": decisions_changed(choice),
+    })
+}
+
+fn changes(choices: &[Choice<'_>]) -> Table {
+    let mut table =
+        Table::new(["target", "setting", "workload", "role", "decisions", "saving", "noise", "verdict"]);
+    for choice in choices {
+        let setting = choice.grid.describe(&choice.grid.values(choice.best));
+        for entry in
+            choice.entries.iter().filter(|entry| entry.default().build != entry.at(choice.best).build)
+        {
+            let names = row![choice.target, &setting, &entry.record().workload, entry.role()];
+            let saving = saving_cells(entry.gain(choice.best));
+            table.push([names, row![entry.decisions_changed(choice.best)], saving].concat());
+        }
+    }
+    table
+}
+
+/// `sweep.csv`. A parameter that a row's sweep does not vary is at its default.
+fn results(choices: &[Choice<'_>]) -> Table {
+    let axes = |choice: &Choice<'_>| choice.grid.axes.iter().map(|axis| axis.param).collect::<Vec<_>>();
+    let params: std::collections::BTreeSet<Param> = choices.iter().flat_map(axes).collect();
+    let tail = [
+        "cycles",
+        "instructions",
+        "check",
+        "saving_percent",
+        "noise_percent",
+        "verdict",
+        "model",
+        "sweep",
+        "role",
+    ];
+    let mut table =
+        Table::new(["workload", "target"].into_iter().chain(params.iter().map(|p| p.name())).chain(tail));
+    for choice in choices {
+        let grid = choice.grid;
+        let on_target = choices.iter().filter(|other| other.target == choice.target);
+        let defaults: Vec<_> =
+            on_target.flat_map(|other| &other.grid.axes).map(|it| (it.param, it.default)).collect();
+        for entry in &choice.entries {
+            for setting in 0..grid.size() {
+                let set: Vec<_> = axes(choice).into_iter().zip(grid.values(setting)).collect();
+                let value = |param: &Param| {
+                    Cell::from(set.iter().chain(&defaults).find(|it| it.0 == *param).map(|it| it.1))
+                };
+                let run = entry.record().measurement(entry.at(setting));
+                let cells = [
+                    row![&entry.record().workload, choice.target],
+                    params.iter().map(value).collect(),
+                    row![run.unperturbed(), run.instructions, run.check.name()],
+                    saving_cells(entry.gain(setting)),
+                    row![grid.model.name(), grid.name(), entry.role()],
+                ];
+                table.push(cells.concat());
+            }
+        }
+    }
+    table
+}
