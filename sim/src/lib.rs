@@ -1,5 +1,6 @@
 //! Reads, prints, runs and times kernels for AMD GPUs, with no GPU.
 
+mod arith;
 mod code;
 mod error;
 pub mod gcn;

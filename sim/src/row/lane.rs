@@ -19,7 +19,7 @@ pub(crate) enum Ty {
 }
 
 impl Ty {
-    pub fn is_wide(self) -> bool {
+    pub const fn is_wide(self) -> bool {
         matches!(self, Ty::B64 | Ty::F64 | Ty::PairF32)
     }
 
@@ -117,7 +117,7 @@ macro_rules! lane_types {
                 let $value = self;
                 let bits = u64::from($bits);
                 *low = bits as u32;
-                if const { matches!(Ty::$ty, Ty::B64 | Ty::F64 | Ty::PairF32) } {
+                if const { Ty::$ty.is_wide() } {
                     *high = (bits >> 32) as u32;
                 }
             }
@@ -147,7 +147,7 @@ impl Input for Flag {
     const TY: Ty = Ty::Flag;
     #[inline(always)]
     fn read(low: u32, _: u32) -> Self {
-        Flag((low as i32) < 0)
+        Flag(low != 0)
     }
 }
 

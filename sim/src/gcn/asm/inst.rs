@@ -2,9 +2,11 @@
 
 use std::fmt;
 
-use super::Operand;
-use crate::gcn::Class;
-use crate::{Error, Target};
+use super::effects::Effects;
+use super::{Operand, Value, encoding, split_outside, wait};
+use crate::gcn::isa::{self, Class, Control, Form, Op, Semantics};
+use crate::row::Ty;
+use crate::{Error, Generation, LineNumber, Target};
 
 /// A word after the operands, such as `glc` or `offset:16`.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -47,58 +49,202 @@ pub enum Flow<'a> {
 
 /// A parsed instruction. It prints as it was written, without its comment.
 #[derive(Clone, Debug)]
-pub struct Inst {}
+pub struct Inst {
+    text: Box<str>,
+    mnemonic: Box<str>,
+    pub(crate) op: Option<&'static Op>,
+    pub(super) target: Target,
+    class: Class,
+    operands: Vec<Operand>,
+    modifiers: Vec<Modifier>,
+    dual: Option<Box<Inst>>,
+    pub(super) effects: Effects,
+}
+
+const PREFIXES: &[&str] =
+    &["s_", "v_", "ds_", "flat_", "global_", "scratch_", "buffer_", "tbuffer_", "image_", "lds_"];
+const SUFFIXES: &[&str] = &["_e64_dpp", "_e32", "_e64", "_sdwa", "_dpp"];
 
 impl Inst {
     /// Reads one instruction. A well-formed one that the tables lack has [`Class::Unknown`].
-    pub fn parse(_text: &str, _target: Target) -> Result<Inst, Error> {
-        todo!()
+    pub fn parse(text: &str, target: Target) -> Result<Inst, Error> {
+        Inst::read(text.trim(), target).map_err(|message| Error::syntax(LineNumber(1), message))
+    }
+
+    pub(super) fn read(text: &str, target: Target) -> Result<Inst, String> {
+        let Some((first, second)) = text.split_once("::") else { return Inst::single(text, target) };
+        let (first, second) = (Inst::single(first.trim(), target)?, Inst::single(second.trim(), target)?);
+        if !first.mnemonic.starts_with("v_dual_") || !second.mnemonic.starts_with("v_dual_") {
+            return Err("`::` joins two `v_dual_` instructions".into());
+        }
+        let class = if second.class == Class::Unknown { Class::Unknown } else { first.class };
+        let effects = first.effects.with(&second.effects);
+        Ok(Inst { text: text.into(), class, effects, dual: Some(Box::new(second)), ..first })
+    }
+
+    fn single(text: &str, target: Target) -> Result<Inst, String> {
+        let (mnemonic, rest) = text.split_once(char::is_whitespace).unwrap_or((text, ""));
+        let mnemonic = mnemonic.to_ascii_lowercase();
+        let name = without_suffix(&mnemonic);
+        let op = match name.strip_prefix("v_dual_") {
+            Some(half) => isa::lookup(&format!("v_{half}"), target),
+            None => isa::lookup(name, target),
+        };
+        let is_word = name.bytes().all(|b| b.is_ascii_alphanumeric() || b == b'_');
+        if op.is_none() && !(is_word && PREFIXES.iter().any(|prefix| name.starts_with(prefix))) {
+            return Err(format!("`{}` is not an instruction", mnemonic.chars().take(60).collect::<String>()));
+        }
+        let class = op.map_or_else(|| isa::class_by_prefix(name), |op| op.class);
+        let (operands, modifiers) = match op {
+            Some(op) if wait::has_fields(&op.name) => (vec![wait::fields_operand(rest.trim())], Vec::new()),
+            _ => read_operands(rest, class != Class::Cache)?,
+        };
+        let (text, mnemonic) = (text.into(), mnemonic.into());
+        let mut inst = Inst {
+            text,
+            mnemonic,
+            op,
+            target,
+            class,
+            operands,
+            modifiers,
+            dual: None,
+            effects: Effects::default(),
+        };
+        inst.check_operands()?;
+        inst.effects = Effects::of(&inst);
+        Ok(inst)
+    }
+
+    fn check_operands(&self) -> Result<(), String> {
+        let Some(op) = self.op else { return Ok(()) };
+        let (inputs, form) = match op.semantics {
+            Semantics::Scalar(scalar, form) => (scalar.inputs, form),
+            Semantics::Vector(vector, form) => (vector.inputs, form),
+            Semantics::Control(Control::Jump | Control::Branch(_)) => (&[Ty::B16][..], Form::Plain),
+            _ if self.class == Class::Wait || wait::has_fields(&op.name) => return self.check_fields(),
+            _ => return Ok(()),
+        };
+        let implied = matches!(
+            form,
+            Form::Tied | Form::SaveExec | Form::WriteExec | Form::LaneIndex | Form::Selected(_)
+        );
+        let most = self.dest_count() + inputs.len() - usize::from(implied);
+        let least = most - usize::from(inputs.last() == Some(&Ty::Flag));
+        match self.operands.len() {
+            count if (least..=most).contains(&count) => Ok(()),
+            count => Err(format!("`{}` takes {most} operands, not {count}", self.mnemonic)),
+        }
+    }
+
+    /// How many of the leading operands it writes.
+    pub(crate) fn dest_count(&self) -> usize {
+        let Some(op) = self.op else {
+            return usize::from(self.class == Class::Image && !self.mnemonic.contains("store"));
+        };
+        match (op.semantics, self.class) {
+            (Semantics::Vector(_, Form::CompareExec), _) => {
+                (self.target.generation() < Generation::Gfx10).into()
+            }
+            (_, Class::VectorMemory(isa::Access::Atomic) | Class::Flat(isa::Access::Atomic)) => {
+                let returns = |m: &Modifier| matches!(&*m.name, "glc" | "sc0") || m.value.contains("RETURN");
+                self.modifiers.iter().any(returns).into()
+            }
+            _ => op.dests.into(),
+        }
     }
 
     /// The name as written, in lower case, with any `_e32`, `_e64`, `_sdwa` or `_dpp`.
     pub fn mnemonic(&self) -> &str {
-        todo!()
+        &self.mnemonic
     }
 
     /// The name without that suffix, in its gfx9 spelling where gfx9 has it: `s_andn2_b32` for
     /// `s_and_not1_b32`. For a VOPD pair it is the first half's ordinary name.
     pub fn opcode(&self) -> &str {
-        todo!()
+        self.op.map_or_else(|| without_suffix(&self.mnemonic), |op| &op.name)
     }
 
     /// The kind of work that it does.
     pub fn class(&self) -> Class {
-        todo!()
+        self.class
     }
 
     /// The operands, as written.
     pub fn operands(&self) -> &[Operand] {
-        todo!()
+        &self.operands
     }
 
     /// The modifiers, as written.
     pub fn modifiers(&self) -> &[Modifier] {
-        todo!()
+        &self.modifiers
     }
 
     /// The second half of a VOPD pair.
     pub fn dual(&self) -> Option<&Inst> {
-        todo!()
+        self.dual.as_deref()
     }
 
     /// Its encoded size in bytes.
     pub fn size(&self) -> u32 {
-        todo!()
+        encoding::size(self)
     }
 
     /// Where control goes next.
     pub fn flow(&self) -> Flow<'_> {
-        todo!()
+        let Some(&Op { semantics: Semantics::Control(control), .. }) = self.op else { return Flow::Next };
+        let label = self.operands.first().and_then(Operand::symbol).map(|name| name.trim_matches('"'));
+        match control {
+            Control::Jump => label.map_or(Flow::Indirect, Flow::Jump),
+            Control::Branch(condition) => {
+                label.map_or(Flow::Indirect, |label| Flow::Branch(condition, label))
+            }
+            Control::SetPc => Flow::Indirect,
+            Control::SwapPc => Flow::Call,
+            Control::End => Flow::End,
+            _ => Flow::Next,
+        }
     }
 }
 
+fn without_suffix(mnemonic: &str) -> &str {
+    SUFFIXES.iter().find_map(|suffix| mnemonic.strip_suffix(suffix)).unwrap_or(mnemonic)
+}
+
+/// Commas separate operands. Spaces after an operand separate modifiers.
+fn read_operands(text: &str, takes_operands: bool) -> Result<(Vec<Operand>, Vec<Modifier>), String> {
+    let (mut operands, mut modifiers) = (Vec::new(), Vec::new());
+    for piece in split_outside(text, |byte| byte == b',') {
+        if piece.contains(['+', '*', '&', '<', '>']) || piece.contains(" - ") {
+            // An expression, whose spaces separate nothing.
+            if !piece.contains(':') {
+                operands.push(Operand::parse(piece)?);
+                continue;
+            }
+        }
+        for (index, word) in split_outside(piece, |byte| byte.is_ascii_whitespace()).enumerate() {
+            if let Some(list) = word.strip_prefix('[').and_then(|w| w.strip_suffix(']')) {
+                // An image's scattered address registers.
+                split_outside(list, |b| b == b',')
+                    .try_for_each(|r| Operand::parse(r).map(|r| operands.push(r)))?;
+                continue;
+            }
+            let (name, value) = word.split_once(':').filter(|(name, _)| !name.contains(['[', '('])).unzip();
+            let operand = Operand::parse(word)?;
+            let is_bare_word = matches!(operand.value, Value::Symbol(_)) && (index > 0 || !takes_operands);
+            if name.is_some() || is_bare_word {
+                let name = name.unwrap_or(word).to_ascii_lowercase().into();
+                modifiers.push(Modifier { name, value: value.unwrap_or("").into() });
+            } else {
+                operands.push(operand);
+            }
+        }
+    }
+    Ok((operands, modifiers))
+}
+
 impl fmt::Display for Inst {
-    fn fmt(&self, _f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        todo!()
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&self.text)
     }
 }

@@ -1,78 +1,49 @@
 //! A whole file.
 
 use std::fmt;
+use std::sync::{Arc, OnceLock};
 
-use super::Inst;
+use hashbrown::HashSet;
+use xxhash_rust::xxh3::Xxh3;
+
+use super::{Descriptor, Inst, KernelMetadata, Line, Resources, Statement, Symbols, line, metadata, target};
 use crate::{Error, InstId, Kernel, LineNumber, Target};
 
-/// What a [`Line`] holds.
-#[derive(Clone, Debug)]
-pub enum Statement {
-    /// `name:`.
-    Label(Box<str>),
-    /// An instruction.
-    Inst(Box<Inst>),
-    /// A directive, such as `.p2align` and `8`. A symbol assignment is a `.set`.
-    Directive {
-        /// Its name in lower case, with the dot.
-        name: Box<str>,
-        /// The rest, trimmed.
-        args: Box<str>,
-    },
-    /// A blank line, a comment or a line of metadata.
-    Text,
-}
-
-/// One statement and its text. A source line with a label and an instruction gives two.
-#[derive(Clone, Debug)]
-pub struct Line {
-    number: LineNumber,
-    text: Box<str>,
-    statement: Statement,
-}
-
-impl Line {
-    /// Reads one new label, instruction, directive or comment. Its number is 0.
-    pub fn parse(_text: &str, _target: Target) -> Result<Line, Error> {
-        todo!()
-    }
-
-    /// The source line that it came from.
-    pub fn number(&self) -> LineNumber {
-        self.number
-    }
-
-    /// What is printed for it, with indentation and comment.
-    pub fn text(&self) -> &str {
-        &self.text
-    }
-
-    /// What it holds.
-    pub fn statement(&self) -> &Statement {
-        &self.statement
-    }
-
-    /// The instruction that it holds, if any.
-    pub fn inst(&self) -> Option<&Inst> {
-        match &self.statement {
-            Statement::Inst(inst) => Some(inst),
-            _ => None,
-        }
-    }
-}
+/// The most text that is read. The largest real kernels are a few megabytes.
+const MAX_BYTES: usize = 256 << 20;
+const MAX_LINES: usize = 4_000_000;
 
 /// A file of assembly, kept line by line, so that it prints back with its directives and comments.
 #[derive(Clone, Debug)]
 pub struct Module {
     target: Target,
-    lines: Vec<Line>,
+    lines: Arc<[Line]>,
+    /// Read on first use: rewriting never needs it.
+    metadata: Arc<OnceLock<Result<Vec<KernelMetadata>, Error>>>,
 }
 
 impl Module {
     /// Reads a file or a bare fragment. `target` is needed only if the text names none, and must agree
     /// with one that it names.
-    pub fn parse(_text: &str, _target: Option<Target>) -> Result<Module, Error> {
-        todo!()
+    pub fn parse(text: &str, target: Option<Target>) -> Result<Module, Error> {
+        if text.len() > MAX_BYTES || text.bytes().filter(|&b| b == b'\n').count() > MAX_LINES {
+            return Err(Error::Invalid(format!(
+                "the code is over the limit of 256 MiB or {MAX_LINES} lines"
+            )));
+        }
+        let pieces = line::scan(text.trim_start_matches('\u{feff}'))?;
+        let target = target::detect(&pieces, target)?;
+        let lines = pieces.iter().map(|piece| piece.parse(target)).collect::<Result<Vec<_>, _>>()?;
+        let mut labels = HashSet::new();
+        for line in &lines {
+            if let Statement::Label(name) = line.statement()
+                && !labels.insert(name)
+            {
+                return Err(Error::syntax(line.number, format!("label `{name}` is defined twice")));
+            }
+        }
+        drop(labels);
+        Ok(Module { target, lines: lines.into(), metadata: Arc::default() })
     }
 
     /// A file of these lines, numbered afresh.
@@ -80,7 +51,7 @@ impl Module {
         for (index, line) in lines.iter_mut().enumerate() {
             line.number = LineNumber(index as u32 + 1);
         }
-        Module { target, lines }
+        Module { target, lines: lines.into(), metadata: Arc::default() }
     }
 
     /// The processor and width that the code is for.
@@ -99,36 +70,47 @@ impl Module {
         insts.enumerate().map(|(index, (line, inst))| (InstId(index as u32), line, inst))
     }
 
-    pub(crate) fn kernels(&self) -> Result<Vec<Kernel>, Error> {
-        todo!()
+    /// What a kernel's descriptor asks for.
+    pub fn resources(&self, kernel: &str) -> Result<Resources, Error> {
+        Descriptor::read(self, kernel, &Symbols::of(self))?.resources(self.target)
     }
 
-    /// What a kernel's descriptor asks for.
-    pub fn resources(&self, _kernel: &str) -> Result<Resources, Error> {
-        todo!()
+    /// The kernels that have a descriptor.
+    pub(crate) fn kernels(&self) -> Result<Vec<Kernel>, Error> {
+        let names =
+            self.lines.iter().filter_map(Line::directive).filter(|&(name, _)| name == ".amdhsa_kernel");
+        let kernel = |name: &str| {
+            let undescribed = || Kernel { name: name.into(), ..Kernel::default() };
+            Ok(self.metadata(name)?.map_or_else(undescribed, |metadata| metadata.kernel(name)))
+        };
+        names.map(|(_, name)| kernel(name.trim_matches('"'))).collect()
+    }
+
+    pub(crate) fn metadata(&self, kernel: &str) -> Result<Option<&KernelMetadata>, Error> {
+        let all = self.metadata.get_or_init(|| metadata::read(&self.lines)).as_ref().map_err(Error::clone)?;
+        Ok(all.iter().find(|metadata| metadata.describes(kernel)))
     }
 
     pub(crate) fn fingerprint(&self) -> u128 {
-        todo!()
+        let mut hash = Xxh3::new();
+        hash.update(self.target.to_string().as_bytes());
+        let targets: HashSet<&str> =
+            self.insts().filter_map(|(.., inst)| inst.operands().first()?.symbol()).collect();
+        for line in self.lines.iter() {
+            let text = match line.statement() {
+                Statement::Label(name) if targets.contains(&**name) => format!("{name}:"),
+                Statement::Inst(inst) => inst.to_string(),
+                _ => continue,
+            };
+            let bytes = text.bytes().filter(|b| !b.is_ascii_whitespace()).map(|b| b.to_ascii_lowercase());
+            hash.update(&bytes.chain([b'\n']).collect::<Vec<_>>());
+        }
+        hash.digest128()
     }
-}
-
-/// The registers and LDS that a kernel holds while it runs.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Resources {
-    /// `.amdhsa_next_free_vgpr`, which from gfx90a on includes the AGPRs.
-    pub vgprs: u32,
-    /// `.amdhsa_next_free_sgpr`.
-    pub sgprs: u32,
-    /// LDS bytes per workgroup.
-    pub lds: u32,
-    /// Whether an RDNA workgroup spreads over a pair of compute units.
-    pub wgp_mode: bool,
 }
 
 impl fmt::Display for Module {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.lines.iter().try_for_each(|line| writeln!(f, "{}", line.text))
+        self.lines.iter().try_for_each(|line| writeln!(f, "{}", line.text()))
     }
 }

@@ -47,4 +47,57 @@ impl Operand {
             _ => None,
         }
     }
+
+    /// The label or other text that it is, if any.
+    pub fn symbol(&self) -> Option<&str> {
+        match &self.value {
+            Value::Symbol(text) => Some(text),
+            _ => None,
+        }
+    }
+
+    pub(super) fn plain(value: Value) -> Operand {
+        Operand { value, neg: false, abs: false, sext: false, high: None }
+    }
+
+    pub(crate) fn is_modified(&self) -> bool {
+        self.neg || self.abs || self.sext
+    }
+
+    pub(super) fn parse(written: &str) -> Result<Operand, String> {
+        let lower = written.to_ascii_lowercase();
+        let mut text = lower.as_str();
+        let mut unwrap = |open: &str, close: &str| {
+            let inner = text.strip_prefix(open).and_then(|t| t.strip_suffix(close));
+            inner
+                .filter(|inner| open != "-" || number(inner).is_none())
+                .map(|inner| text = inner.trim())
+                .is_some()
+        };
+        let neg = unwrap("neg(", ")") || unwrap("-", "");
+        let abs = unwrap("|", "|") || unwrap("abs(", ")");
+        let sext = unwrap("sext(", ")");
+        unwrap("lit(", ")");
+        let (name, high) = match text.rsplit_once('.') {
+            Some((name, half @ ("l" | "h"))) => (name, Some(half == "h")),
+            _ => (text, None),
+        };
+        let value = if let Some(reg) = Reg::parse(name)? {
+            Value::Reg(reg)
+        } else if text == "null" || text == "off" {
+            Value::Null
+        } else if let Some(number) = number(text) {
+            number
+        } else {
+            // Labels keep their case, and an expression its sign.
+            return Ok(Operand::plain(Value::Symbol(written.into())));
+        };
+        Ok(Operand { value, neg, abs, sext, high })
+    }
+}
+
+fn number(text: &str) -> Option<Value> {
+    let starts_with_digit = text.trim_start_matches('-').starts_with(|c: char| c.is_ascii_digit());
+    let float = || text.parse().ok().filter(|_| starts_with_digit && text.contains(['.', 'e']));
+    super::integer(text).map(Value::Int).or_else(|| float().map(Value::Float))
 }

@@ -1,10 +1,84 @@
-//! The instruction tables.
+//! The instruction tables. The reader, the executor, timing and the optimizer all learn an opcode from
+//! its one row here.
 
 mod class;
+mod compare;
+mod control;
+mod float;
+mod float_math;
+mod integer;
+mod matrix;
+mod memory;
+mod op;
+mod packed;
+mod scalar;
+mod spelling;
+
+use std::sync::LazyLock;
 
 pub use class::{Access, Class, Fidelity, Rate};
+pub(crate) use control::{Control, Special};
+use hashbrown::HashMap;
+pub(crate) use matrix::{Element, MatrixOp};
+pub(crate) use memory::{AtomicFn, MemoryOp, Part, Segment, Transfer};
+pub(crate) use op::{Form, Implicit, Op, ScalarOp, Semantics};
 
-/// Every opcode in the tables, in alphabetical order.
+use crate::Target;
+
+static OPS: LazyLock<Vec<Op>> = LazyLock::new(|| {
+    let tables = [
+        scalar::table,
+        control::table,
+        integer::table,
+        float::table,
+        compare::table,
+        packed::table,
+        matrix::table,
+        memory::table,
+    ];
+    tables.into_iter().flat_map(|table| table()).collect()
+});
+
+static BY_NAME: LazyLock<HashMap<&'static str, &'static Op>> =
+    LazyLock::new(|| OPS.iter().map(|op| (&*op.name, op)).collect());
+
+/// The row for a mnemonic that has lost its encoding suffix.
+pub(crate) fn lookup(name: &str, target: Target) -> Option<&'static Op> {
+    let name = spelling::of_generation(name, target);
+    row(name).or_else(|| row(&spelling::canonical(name)))
+}
+
+/// The row with exactly this name.
+pub(crate) fn row(name: &str) -> Option<&'static Op> {
+    BY_NAME.get(name).copied()
+}
+
+/// The class of a mnemonic that has no row.
+pub(crate) fn class_by_prefix(name: &str) -> Class {
+    let unsupported = control::UNSUPPORTED_FAMILIES.iter().find(|(prefix, _)| name.starts_with(prefix));
+    unsupported.map_or(Class::Unknown, |&(_, class)| class)
+}
+
+/// Every opcode in the tables, in alphabetical order and in its gfx9 spelling where it has one. A name
+/// that ends in `_` stands for all that start with it.
 pub fn opcodes() -> Vec<(&'static str, Class, Fidelity)> {
-    todo!()
+    let rows = OPS.iter().filter(|op| !op.name.contains(' ')).map(|op| (&*op.name, op.class, op.fidelity));
+    let families =
+        control::UNSUPPORTED_FAMILIES.iter().map(|&(name, class)| (name, class, Fidelity::Unsupported));
+    let mut all: Vec<_> = rows.chain(families).collect();
+    all.sort_by_key(|&(name, ..)| name);
+    all
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn no_opcode_is_declared_twice() {
+        let twice: Vec<_> = super::OPS
+            .iter()
+            .filter(|op| !std::ptr::eq(*op, super::BY_NAME[&*op.name]))
+            .map(|op| &op.name)
+            .collect();
+        assert!(twice.is_empty(), "{twice:?}");
+    }
 }

@@ -1,0 +1,69 @@
+//! A kernel's `.amdhsa_kernel` block.
+
+use hashbrown::HashMap;
+
+use super::{Module, Symbols};
+use crate::{Error, LineNumber, Target};
+
+/// The registers and LDS that a kernel holds while it runs.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Resources {
+    /// `.amdhsa_next_free_vgpr`, which from gfx90a on includes the AGPRs.
+    pub vgprs: u32,
+    /// `.amdhsa_next_free_sgpr`.
+    pub sgprs: u32,
+    /// LDS bytes per workgroup.
+    pub lds: u32,
+    /// Whether an RDNA workgroup spreads over a pair of compute units.
+    pub wgp_mode: bool,
+}
+
+/// The fields of one descriptor, without their `.amdhsa_` prefix.
+pub(crate) struct Descriptor<'m> {
+    pub line: LineNumber,
+    fields: HashMap<&'m str, Result<u32, Error>>,
+}
+
+impl<'m> Descriptor<'m> {
+    pub fn read(module: &'m Module, kernel: &str, symbols: &Symbols<'_>) -> Result<Descriptor<'m>, Error> {
+        let mut directives =
+            module.lines().iter().filter_map(|line| Some((line.number(), line.directive()?)));
+        let opens = |(_, (name, args)): &(_, (&str, &str))| {
+            *name == ".amdhsa_kernel" && args.trim_matches('"') == kernel
+        };
+        let missing = || Error::Invalid(format!("the code has no `.amdhsa_kernel {kernel}` block"));
+        let (line, _) = directives.find(opens).ok_or_else(missing)?;
+        let mut fields = HashMap::new();
+        for (number, (name, args)) in directives {
+            if name == ".end_amdhsa_kernel" {
+                return Ok(Descriptor { line, fields });
+            }
+            let Some(field) = name.strip_prefix(".amdhsa_") else { break };
+            // A field that is never used may hold an expression that we cannot evaluate.
+            let value = symbols
+                .evaluate(args)
+                .and_then(|n| u32::try_from(n).map_err(|_| format!("{n} is out of range")));
+            fields.insert(field, value.map_err(|message| Error::syntax(number, message)));
+        }
+        Err(Error::syntax(line, "this block has no `.end_amdhsa_kernel`"))
+    }
+
+    /// A field's value, or `default` if it is absent.
+    pub fn get(&self, field: &str, default: u32) -> Result<u32, Error> {
+        self.fields.get(field).cloned().unwrap_or(Ok(default))
+    }
+
+    pub fn resources(&self, target: Target) -> Result<Resources, Error> {
+        let resources = Resources {
+            vgprs: self.get("next_free_vgpr", 0)?,
+            sgprs: self.get("next_free_sgpr", 0)?,
+            lds: self.get("group_segment_fixed_size", 0)?,
+            wgp_mode: self.get("workgroup_processor_mode", target.is_rdna().into())? != 0,
+        };
+        if resources.vgprs > 512 || resources.sgprs > 128 {
+            return Err(Error::syntax(self.line, "the kernel asks for more registers than exist"));
+        }
+        Ok(resources)
+    }
+}
