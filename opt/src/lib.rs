@@ -40,7 +40,7 @@ pub fn optimize(code: &Code, options: &Options<'_>) -> Result<Optimized, Error> 
         return Err(Error::Invalid("the `search` model needs a workload to simulate; use `compare`".into()));
     }
     match code {
-        Code::Gcn(module) => Ok(gcn::optimize(module, options)),
+        Code::Gcn(module) => gcn::optimize(module, options),
         Code::R600(module) => r600::optimize(module, options),
         _ => Err(Error::UnsupportedTarget(code.target().to_string())),
     }
@@ -58,7 +58,7 @@ pub fn search(
     options.check(code)?;
     let options = Options { model: Model::Search, ..options.clone() };
     match code {
-        Code::Gcn(module) => Ok(gcn::search(module, &options, &mut evaluate)),
+        Code::Gcn(module) => gcn::search(module, &options, &mut evaluate),
         Code::R600(module) => {
             let with = |&strategy| r600::optimize(module, &Options { strategy, ..options.clone() });
             let mut all = Strategy::ALL.iter().map(with).collect::<Result<Vec<_>, _>>()?;
@@ -75,7 +75,7 @@ pub fn search(
 pub fn explain(code: &Code, options: &Options<'_>) -> Result<Explanation, Error> {
     options.check(code)?;
     match code {
-        Code::Gcn(module) => Ok(gcn::explain(module, options)),
+        Code::Gcn(module) => gcn::explain(module, options),
         _ => Err(Error::Invalid(format!("{} has no skip branches to explain", code.target()))),
     }
 }

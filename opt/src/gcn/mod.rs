@@ -1,22 +1,76 @@
 //! The passes for GCN and RDNA.
 
+mod analysis;
+mod context;
+mod explain;
+mod ir;
+mod models;
+mod passes;
+mod repair;
+mod search;
+
+use context::{Context, Plan, Setting};
+pub(crate) use explain::explain;
+use ir::{Flaw, Function, Source};
+pub(crate) use search::search;
 use wavetune_sim::gcn::Module;
-use wavetune_sim::{Code, Cycles};
+use wavetune_sim::{Code, Error};
 
-use crate::{Explanation, Optimized, Options, Safety};
+use crate::{Decision, Optimized, Options, Pass, Verdict};
 
-pub(crate) fn optimize(module: &Module, _options: &Options<'_>) -> Optimized {
-    Optimized::new(Code::Gcn(module.clone()), Vec::new())
+pub(crate) fn optimize(module: &Module, options: &Options<'_>) -> Result<Optimized, Error> {
+    let source = Source::new(module);
+    Ok(rewrite(&source, &Setting::new(&source, options)?, &Plan::default()))
 }
 
-pub(crate) fn search(
-    module: &Module,
-    options: &Options<'_>,
-    _evaluate: &mut dyn FnMut(&[Code]) -> Vec<Option<Cycles>>,
-) -> Optimized {
-    optimize(module, options)
+/// Runs the passes on each function, and puts the file together again.
+fn rewrite(source: &Source<'_>, setting: &Setting<'_>, plan: &Plan) -> Optimized {
+    let (module, passes) = (source.module, passes::schedule(setting));
+    let (mut lines, mut copied, mut decisions) = (Vec::with_capacity(module.lines().len()), 0, Vec::new());
+    let rigidity = source.rigidity();
+    for span in source.functions() {
+        let Some(&first) = passes.first() else { break };
+        let start = decisions.len();
+        match rigidity.clone().map_or_else(|| source.function(&span, setting.options.profile), Err) {
+            Ok(mut function) => {
+                for &pass in &passes {
+                    decisions.extend(run_verified(pass, &mut function, setting, plan));
+                }
+                if decisions[start..].iter().any(|decision| decision.verdict.is_change()) {
+                    lines.extend_from_slice(&module.lines()[copied..span.lines.start]);
+                    lines.extend(function.lines().cloned());
+                    copied = span.lines.end;
+                }
+            }
+            Err(flaw) => decisions.push(unanalysed(first, flaw)),
+        }
+        decisions[start..].iter_mut().for_each(|decision| decision.function = span.name.map(str::to_owned));
+    }
+    lines.extend_from_slice(&module.lines()[copied..]);
+    let code = if copied == 0 { module.clone() } else { Module::from_lines(module.target(), lines) };
+    let (safety, notes) = (Some(setting.safety), setting.notes());
+    Optimized { safety, notes, ..Optimized::new(Code::Gcn(code), decisions) }
 }
 
-pub(crate) fn explain(_module: &Module, _options: &Options<'_>) -> Explanation {
-    Explanation { skips: Vec::new(), safety: Safety::Strict, unanalysed: Vec::new(), notes: Vec::new() }
+/// Runs one pass and repairs after it. If the verifier then objects, the pass is undone.
+fn run_verified(pass: Pass, function: &mut Function<'_>, setting: &Setting<'_>, plan: &Plan) -> Vec<Decision> {
+    let (before, mut context) = (function.clone(), Context::new(setting, plan, pass));
+    passes::run(pass, function, &mut context);
+    if !context.decisions.iter().any(|decision| decision.verdict.is_change()) {
+        *function = before;
+        return context.decisions;
+    }
+    repair::fill_gaps(function);
+    match function.verify() {
+        Ok(()) => context.decisions,
+        Err(flaw) => {
+            *function = before;
+            let reason = format!("the pass was undone in this function, because afterwards {}", flaw.reason);
+            vec![Decision::new(pass, flaw.line, Verdict::Blocked, reason)]
+        }
+    }
+}
+
+fn unanalysed(pass: Pass, flaw: Flaw) -> Decision {
+    Decision::new(pass, flaw.line, Verdict::Unanalysed, flaw.reason)
 }

@@ -1,0 +1,74 @@
+//! Which of the SGPRs, VCC, SCC, EXEC and M0 may still be read.
+
+use std::collections::BTreeSet;
+
+use wavetune_sim::gcn::{Bank, Inst, Reg, Value};
+use wavetune_sim::WaveSize;
+
+use super::RegSet;
+use crate::gcn::ir::{BlockId, Exit, Function, InstExt, Item, Point};
+
+/// The live scalar registers at the start of each block. Calls, returns and unknown instructions read all.
+/// Deleting an edge or a reader leaves it valid, if cautious.
+pub(crate) struct Liveness(Vec<RegSet>);
+
+impl Liveness {
+    pub fn new(function: &Function<'_>) -> Liveness {
+        let blocks: Vec<_> = function.layout().collect();
+        // A block outside the layout is code that is not seen.
+        let mut liveness = Liveness(vec![RegSet::ALL; function.block_count()]);
+        let mut effects = vec![Default::default(); function.block_count()];
+        for &block in &blocks {
+            let (mut read, mut passed) = (RegSet::default(), RegSet::ALL);
+            for inst in function[block].all_items().rev().filter_map(Item::inst) {
+                Liveness::step_back(&mut read, inst);
+                Liveness::step_back(&mut passed, inst);
+            }
+            effects[block.index()] = (read, passed);
+            liveness.0[block.index()] = read;
+        }
+        let mut work = BTreeSet::from_iter(blocks);
+        while let Some(block) = work.pop_last() {
+            let (read, passed) = effects[block.index()];
+            let live = liveness.after(function, block).intersection(passed).union(read);
+            if std::mem::replace(&mut liveness.0[block.index()], live) != live {
+                work.extend(function[block].predecessors());
+            }
+        }
+        liveness
+    }
+
+    pub fn at_start(&self, block: BlockId) -> RegSet {
+        self.0.get(block.index()).copied().unwrap_or(RegSet::ALL)
+    }
+
+    /// What is live after a block's branches.
+    pub fn after(&self, function: &Function<'_>, block: BlockId) -> RegSet {
+        if matches!(function[block].exit(), Exit::Leave | Exit::Epilog | Exit::Off) {
+            return RegSet::ALL;
+        }
+        function[block].successors().fold(RegSet::default(), |live, next| live.union(self.at_start(next)))
+    }
+
+    pub fn at(&self, function: &Function<'_>, point: Point) -> RegSet {
+        let mut live = self.after(function, point.block);
+        let block = &function[point.block];
+        let rest = block.items[point.index..].iter().chain(block.branch().map(|branch| &branch.item));
+        rest.rev().filter_map(Item::inst).for_each(|inst| Liveness::step_back(&mut live, inst));
+        live
+    }
+
+    /// Turns what is live after an instruction into what is live before it.
+    pub fn step_back(live: &mut RegSet, inst: &Inst) {
+        if inst.is_opaque() {
+            *live = RegSet::ALL;
+            return;
+        }
+        let is_scalar = |reg: &&Reg| reg.bank == Bank::Scalar;
+        inst.writes().iter().filter(is_scalar).for_each(|&reg| live.put(reg, false));
+        inst.reads().iter().filter(is_scalar).for_each(|&reg| live.put(reg, true));
+        if inst.operands().iter().any(|o| matches!(&o.value, Value::Symbol(name) if name.ends_with("vccz"))) {
+            live.put(Reg::vcc(WaveSize::Wave64), true);
+        }
+    }
+}

@@ -1,0 +1,103 @@
+//! What a pass is given beside its function.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+
+use wavetune_sim::gcn::{Costs, Module};
+use wavetune_sim::{Error, LineNumber, Machine, Target};
+
+use super::ir::Source;
+use crate::{Decision, Model, Options, Param, Pass, Safety, Verdict};
+
+/// The options, with what they leave open settled for one file.
+#[derive(Clone)]
+pub(crate) struct Setting<'a> {
+    pub options: Options<'a>,
+    pub module: &'a Module,
+    pub target: Target,
+    pub safety: Safety,
+    pub machine: Cow<'a, Machine>,
+    pub costs: Costs,
+}
+
+impl<'a> Setting<'a> {
+    pub fn new(source: &Source<'a>, options: &Options<'a>) -> Result<Setting<'a>, Error> {
+        let (module, target) = (source.module, source.module.target());
+        let machine = options.machine.map_or_else(|| Cow::Owned(Machine::for_target(target)), Cow::Borrowed);
+        let is_trusted = options.model.is_compiler() || source.is_signed();
+        let safety = options.safety.unwrap_or(if is_trusted { Safety::Compiler } else { Safety::Strict });
+        Ok(Setting { options: options.clone(), module, target, safety, costs: Costs::new(&machine)?, machine })
+    }
+
+    pub fn runs(&self, pass: Pass) -> bool {
+        self.options.runs(pass, self.target)
+    }
+
+    pub fn whole(&self, param: Param) -> u64 {
+        self.options.params.whole(param, self.target)
+    }
+
+    pub fn has_profile(&self) -> bool {
+        self.options.profile.is_some()
+    }
+
+    pub fn notes(&self) -> Vec<String> {
+        let assumed = match self.options.model {
+            _ if self.has_profile() || !self.runs(Pass::RemoveExecz) => return Vec::new(),
+            Model::LlvmPgo => self.options.params.get(Param::Probability, self.target),
+            Model::Measured | Model::Search => 0.5,
+            _ => return Vec::new(),
+        };
+        let chance = if assumed == 0.5 { "one half".into() } else { assumed.to_string() };
+        vec![format!("no profile: `{}` assumes that a wave enters each region with probability {chance}", self.options.model)]
+    }
+}
+
+/// Choices that overrule the cost model. Legality is never overruled.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Plan {
+    /// Whether to make the change, by pass and input line.
+    pub sites: BTreeMap<(Pass, LineNumber), bool>,
+    /// The same for all the other sites of a pass.
+    pub passes: BTreeMap<Pass, bool>,
+}
+
+/// One run of one pass.
+pub(crate) struct Context<'c, 'a> {
+    pub setting: &'c Setting<'a>,
+    plan: &'c Plan,
+    pass: Pass,
+    pub decisions: Vec<Decision>,
+}
+
+impl<'c, 'a> Context<'c, 'a> {
+    pub fn new(setting: &'c Setting<'a>, plan: &'c Plan, pass: Pass) -> Context<'c, 'a> {
+        Context { setting, plan, pass, decisions: Vec::new() }
+    }
+
+    /// What the plan says of a site, if anything.
+    pub fn planned(&self, line: LineNumber) -> Option<bool> {
+        self.plan.sites.get(&(self.pass, line)).or(self.plan.passes.get(&self.pass)).copied()
+    }
+
+    /// Whether to make a legal change that the model expects to save `saving` cycles, and why.
+    pub fn choose(&self, line: LineNumber, saving: f64, least: f64) -> (bool, String) {
+        let pays = saving > least;
+        match self.planned(line) {
+            Some(choice) if choice != pays => (choice, "simulation favoured it over the cost model's choice".into()),
+            _ if pays => (true, format!("the change saves {saving:.1} cycles a visit")),
+            _ if saving > 0.0 => (false, format!("the change would save only {saving:.1} cycles a visit")),
+            _ => (false, format!("the change would cost {:.1} cycles a visit", saving.abs())),
+        }
+    }
+
+    pub fn record(&mut self, line: LineNumber, verdict: Verdict, reason: impl Into<String>) -> &mut Decision {
+        self.decisions.push(Decision::new(self.pass, line, verdict, reason));
+        self.decisions.last_mut().expect("one was just added")
+    }
+
+    /// Wave visits, if there is a profile to count them.
+    pub fn sampled(&self, visits: u64) -> Option<u64> {
+        self.setting.has_profile().then_some(visits)
+    }
+}

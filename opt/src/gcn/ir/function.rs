@@ -1,0 +1,252 @@
+//! Blocks, edges and layout.
+
+use std::ops::Index;
+
+use smallvec::SmallVec;
+use wavetune_sim::gcn::{Condition, Inst, Line};
+use wavetune_sim::{LineNumber, Target};
+
+use super::Item;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct BlockId(pub(super) u32);
+
+impl BlockId {
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// The place before one item of a block, or after the last.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Point {
+    pub block: BlockId,
+    pub index: usize,
+}
+
+/// Wave visits to a conditional branch, kept up to date as passes reroute them.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Counts {
+    pub taken: u64,
+    pub fallen: u64,
+}
+
+impl Counts {
+    pub fn visits(self) -> u64 {
+        self.taken.saturating_add(self.fallen)
+    }
+
+    pub fn of(self, taken: bool) -> u64 {
+        if taken { self.taken } else { self.fallen }
+    }
+
+    pub fn of_mut(&mut self, taken: bool) -> &mut u64 {
+        if taken { &mut self.taken } else { &mut self.fallen }
+    }
+}
+
+/// The conditional branch after a block's items.
+#[derive(Clone, Debug)]
+pub(crate) struct Branch<'m> {
+    pub item: Item<'m>,
+    pub condition: Condition,
+    pub target: BlockId,
+    /// All zero without a profile.
+    pub counts: Counts,
+    /// Whether it tested VCC in the input.
+    pub is_folded: bool,
+}
+
+impl Branch<'_> {
+    pub fn tests_exec(&self) -> bool {
+        matches!(self.condition, Condition::Execz | Condition::Execnz)
+    }
+
+    /// Whether it is taken when the register that it tests is zero.
+    pub fn is_taken_on_zero(&self) -> bool {
+        matches!(self.condition, Condition::Execz | Condition::Vccz | Condition::Scc0)
+    }
+}
+
+/// Where a block goes if no conditional branch is taken.
+#[derive(Clone, Debug)]
+pub(crate) enum Exit<'m> {
+    /// Into the next block of the layout.
+    Fall(BlockId),
+    Jump(Item<'m>, BlockId),
+    /// By a long-branch sequence, which is among the items.
+    Far(BlockId),
+    /// The wave ends.
+    End,
+    /// To code that is not seen: a return, or a label outside a fragment.
+    Leave,
+    /// To a shader's epilog, as a comment among the items says.
+    Epilog,
+    /// Past the last line.
+    Off,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Block<'m> {
+    /// Labels, comments, directives and instructions that do not branch.
+    pub items: Vec<Item<'m>>,
+    pub(super) label: Option<Box<str>>,
+    pub(super) branch: Option<Branch<'m>>,
+    /// Comments and directives between the branch and a jump.
+    pub(super) between: Vec<Item<'m>>,
+    pub(super) exit: Exit<'m>,
+    /// One entry for each incoming edge.
+    pub(super) predecessors: SmallVec<[BlockId; 2]>,
+    pub(super) previous: Option<BlockId>,
+    pub(super) next: Option<BlockId>,
+}
+
+impl<'m> Block<'m> {
+    pub(super) fn new() -> Block<'m> {
+        Block {
+            items: Vec::new(),
+            label: None,
+            branch: None,
+            between: Vec::new(),
+            exit: Exit::Off,
+            predecessors: SmallVec::new(),
+            previous: None,
+            next: None,
+        }
+    }
+
+    pub fn branch(&self) -> Option<&Branch<'m>> {
+        self.branch.as_ref()
+    }
+
+    pub fn exit(&self) -> &Exit<'m> {
+        &self.exit
+    }
+
+    pub fn predecessors(&self) -> &[BlockId] {
+        &self.predecessors
+    }
+
+    /// The block laid out before it.
+    pub fn previous(&self) -> Option<BlockId> {
+        self.previous
+    }
+
+    /// The block laid out after it.
+    pub fn next(&self) -> Option<BlockId> {
+        self.next
+    }
+
+    /// The successor when the conditional branch is taken, or when there is none or it is not.
+    pub fn successor(&self, taken: bool) -> Option<BlockId> {
+        match self.exit {
+            _ if taken => Some(self.branch.as_ref()?.target),
+            Exit::Fall(to) | Exit::Jump(_, to) | Exit::Far(to) => Some(to),
+            _ => None,
+        }
+    }
+
+    pub fn successors(&self) -> impl Iterator<Item = BlockId> + use<> {
+        self.successor(true).into_iter().chain(self.successor(false))
+    }
+
+    pub fn jump(&self) -> Option<&Item<'m>> {
+        if let Exit::Jump(item, _) = &self.exit { Some(item) } else { None }
+    }
+
+    pub fn falls_through(&self) -> bool {
+        matches!(self.exit, Exit::Fall(_))
+    }
+
+    /// The instructions before the branches.
+    pub fn insts(&self) -> impl DoubleEndedIterator<Item = &Inst> {
+        self.items.iter().filter_map(Item::inst)
+    }
+
+    /// Every item, the branches included.
+    pub fn all_items(&self) -> impl DoubleEndedIterator<Item = &Item<'m>> {
+        let branch = self.branch.as_ref().map(|branch| &branch.item);
+        self.items.iter().chain(branch).chain(&self.between).chain(self.jump())
+    }
+
+    /// The input line of its last item, to report a decision at.
+    pub fn last_line(&self) -> LineNumber {
+        self.all_items().rev().map(Item::number).find(|number| number.0 > 0).unwrap_or_default()
+    }
+}
+
+/// A function. Its edges and layout change only through the methods in `edit`.
+#[derive(Clone, Debug)]
+pub(crate) struct Function<'m> {
+    pub name: Option<&'m str>,
+    pub target: Target,
+    /// Whether waves start here, with some lane active and no memory operation outstanding.
+    pub is_kernel: bool,
+    /// Blocks outside the layout stand for labels that a fragment lacks, or have been pruned.
+    pub(super) blocks: Vec<Block<'m>>,
+    /// The start of every label that is made for this function.
+    pub(super) label_prefix: String,
+}
+
+impl<'m> Function<'m> {
+    pub const ENTRY: BlockId = BlockId(0);
+
+    /// The size of a table that is indexed by block.
+    pub fn block_count(&self) -> usize {
+        self.blocks.len()
+    }
+
+    /// The blocks in the order of the text.
+    pub fn layout(&self) -> impl Iterator<Item = BlockId> {
+        self.layout_from(Function::ENTRY)
+    }
+
+    pub fn layout_from(&self, first: BlockId) -> impl Iterator<Item = BlockId> {
+        std::iter::successors(Some(first), |&block| self[block].next)
+    }
+
+    pub fn is_laid_out(&self, block: BlockId) -> bool {
+        block == Function::ENTRY || self[block].previous.is_some()
+    }
+
+    /// The byte offsets at which each block of the layout starts, after its alignment, and ends.
+    pub fn addresses(&self) -> Vec<Option<(u64, u64)>> {
+        let mut addresses = vec![None; self.blocks.len()];
+        let mut address = 0u64;
+        for block in self.layout() {
+            let mut start = None;
+            for item in self[block].all_items() {
+                if let Some(inst) = item.inst() {
+                    start.get_or_insert(address);
+                    address += u64::from(inst.size());
+                } else if let Some(boundary) = item.alignment() {
+                    address = address.next_multiple_of(boundary.into());
+                }
+            }
+            addresses[block.index()] = Some((start.unwrap_or(address), address));
+        }
+        addresses
+    }
+
+    /// The place after a block's last item, before its branches.
+    pub fn end_of(&self, block: BlockId) -> Point {
+        Point { block, index: self[block].items.len() }
+    }
+
+    pub fn lines(&self) -> impl Iterator<Item = &Line> {
+        self.layout().flat_map(|block| self[block].all_items()).filter_map(Item::line)
+    }
+
+    /// A new instruction that stands for the input line `number`.
+    pub fn instruction(&self, text: &str, number: LineNumber) -> Item<'m> {
+        Item::new(&format!("\t{text}"), self.target, number)
+    }
+}
+
+impl<'m> Index<BlockId> for Function<'m> {
+    type Output = Block<'m>;
+
+    fn index(&self, block: BlockId) -> &Block<'m> {
+        &self.blocks[block.index()]
+    }
+}

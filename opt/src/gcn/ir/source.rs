@@ -1,0 +1,182 @@
+//! Finding the functions of a file.
+
+use std::ops::Range;
+
+use hashbrown::{HashMap, HashSet};
+use wavetune_sim::InstId;
+use wavetune_sim::gcn::{Flow, Inst, Line, Module, Statement, Value};
+
+use super::{Flaw, Item};
+
+/// The label that LLVM's long branches count from.
+pub(super) const LONG_BRANCH_BASE: &str = ".Lpost_getpc";
+
+/// The lines of one function, from its first instruction or branch target to its last.
+#[derive(Clone, Debug)]
+pub(crate) struct Span<'m> {
+    pub name: Option<&'m str>,
+    pub lines: Range<usize>,
+}
+
+/// A file, indexed.
+pub(crate) struct Source<'m> {
+    pub module: &'m Module,
+    pub(super) items: Vec<Item<'m>>,
+    /// The index of the line that defines each label.
+    pub(super) labels: HashMap<&'m str, usize>,
+    pub(super) branch_targets: HashSet<&'m str>,
+    /// Symbols that code may be entered at by other means than a branch.
+    pub(super) entries: HashSet<&'m str>,
+    pub(super) kernels: HashSet<&'m str>,
+    /// No label of the file starts like this.
+    pub(super) label_prefix: String,
+}
+
+impl<'m> Source<'m> {
+    pub fn new(module: &'m Module) -> Source<'m> {
+        let mut ids = (0..).map(InstId);
+        let items = module.lines().iter().map(|line| Item::Source(line, line.inst().and_then(|_| ids.next())));
+        let mut source = Source {
+            module,
+            items: items.collect(),
+            labels: HashMap::new(),
+            branch_targets: HashSet::new(),
+            entries: HashSet::new(),
+            kernels: HashSet::new(),
+            label_prefix: String::new(),
+        };
+        for (index, line) in module.lines().iter().enumerate() {
+            source.index(index, line);
+        }
+        let run = |label: &&str| Some(label.strip_prefix(".Lwt")?.bytes().take_while(|&b| b == b'x').count() + 1);
+        source.label_prefix = format!(".Lwt{}", "x".repeat(source.labels.keys().filter_map(run).max().unwrap_or(0)));
+        source
+    }
+
+    fn index(&mut self, index: usize, line: &'m Line) {
+        let is_address = |symbol: &&str| !symbol.starts_with(".Ltmp") && !symbol.starts_with(".Lfunc_");
+        match line.statement() {
+            Statement::Label(name) => drop(self.labels.insert(name, index)),
+            Statement::Inst(inst) => match branch_target(inst) {
+                Some(label) => drop(self.branch_targets.insert(label)),
+                None => self.entries.extend(symbol_operands(inst).flat_map(symbols)),
+            },
+            Statement::Directive { name, args } => match &**name {
+                ".amdhsa_kernel" => self.kernels.extend(symbols(args)),
+                ".type" | ".globl" | ".global" => self.entries.extend(symbols(args).take(1)),
+                ".long" | ".quad" | ".int" | ".set" => self.entries.extend(symbols(args).filter(is_address)),
+                _ => {}
+            },
+            Statement::Text => {}
+        }
+    }
+
+    /// Whether a compiler signed the file.
+    pub fn is_signed(&self) -> bool {
+        self.items.iter().any(|item| item.is_directive(".ident"))
+    }
+
+    /// Why no instruction of the file may move, if that is so.
+    pub fn rigidity(&self) -> Option<Flaw> {
+        const MACROS: &[&str] = &[".macro", ".rept", ".irp", ".irpc", ".if", ".ifdef", ".ifndef", ".org"];
+        self.items.iter().enumerate().find_map(|(index, item)| {
+            let reason = match item.inst() {
+                None if MACROS.iter().any(|name| item.is_directive(name)) => "the file uses assembler macros",
+                Some(inst) if inst.opcode().starts_with("s_getpc") && self.adds_number_to_pc(index) => {
+                    "the file adds a plain number to the program counter, so no code can move"
+                }
+                _ => return None,
+            };
+            Some(Flaw::new(item.number(), reason))
+        })
+    }
+
+    /// Whether the `s_getpc` at `index` is followed by an offset that the assembler will not recompute.
+    fn adds_number_to_pc(&self, index: usize) -> bool {
+        let Some(pc) = self.items[index].inst().and_then(|inst| inst.writes().first()) else { return false };
+        let following = || self.items[index + 1..].iter().filter_map(Item::inst).take(8);
+        let is_add = |inst: &&Inst| inst.opcode().starts_with("s_add") || inst.opcode().starts_with("s_sub");
+        let is_symbolic = |inst: &Inst| {
+            inst.operands().iter().any(|operand| matches!(operand.value, Value::Symbol(_))) && is_add(&inst)
+        };
+        following().filter(is_add).any(|inst| inst.reads().iter().any(|reg| reg.overlaps(*pc)))
+            && !following().any(is_symbolic)
+    }
+
+    /// The functions, in order. One starts at each named label that no branch crosses or goes to.
+    pub fn functions(&self) -> Vec<Span<'m>> {
+        let lines = self.module.lines();
+        let mut crossings = vec![0i32; lines.len() + 1];
+        for (from, line) in lines.iter().enumerate() {
+            if let Some(&to) = line.inst().and_then(branch_target).and_then(|label| self.labels.get(label)) {
+                crossings[from.min(to)] += 1;
+                crossings[from.max(to) + 1] -= 1;
+            }
+        }
+        let (mut spans, mut open, mut start, mut name) = (Vec::new(), 0, 0, None);
+        for (index, line) in lines.iter().enumerate() {
+            let is_crossed = open > 0 && open + crossings[index].min(0) > 0;
+            open += crossings[index];
+            let Statement::Label(label) = line.statement() else { continue };
+            let is_function = self.entries.contains(&**label) || !self.branch_targets.contains(&**label);
+            if !is_crossed && is_function && !label.starts_with(".L") && !label.ends_with("$local") {
+                spans.extend(self.trim(name, start..index));
+                (start, name) = (index, Some(&**label));
+            }
+        }
+        spans.extend(self.trim(name, start..lines.len()));
+        spans
+    }
+
+    fn trim(&self, name: Option<&'m str>, mut lines: Range<usize>) -> Option<Span<'m>> {
+        lines.start = self.preload_entry(lines.clone()).unwrap_or(lines.start);
+        let is_code = |&index: &usize| match self.module.lines()[index].statement() {
+            Statement::Inst(_) => true,
+            Statement::Label(label) => self.branch_targets.contains(&**label),
+            _ => self.items[index].is_epilog_return(),
+        };
+        Some(Span { name, lines: lines.clone().find(is_code)?..lines.rfind(is_code)? + 1 })
+    }
+
+    /// A kernel that preloads its arguments is entered 256 bytes in, past a prologue that must not change.
+    fn preload_entry(&self, lines: Range<usize>) -> Option<usize> {
+        let ends_prologue = |index: &usize| self.items[*index].inst().is_some_and(|inst| {
+            inst.flow() != Flow::Next || inst.opcode() == "s_trap"
+        });
+        let last = lines.clone().find(ends_prologue)?;
+        let inst = self.items[last].inst()?;
+        let pad = (last + 1..lines.end).find(|&index| self.items[index].remark().is_none())?;
+        match inst.flow() {
+            Flow::Jump(label) if self.items[pad].alignment() == Some(256) => {
+                let entry = *self.labels.get(label).filter(|&&entry| entry > pad)?;
+                self.items[pad..entry].iter().all(|item| item.inst().is_none()).then_some(entry)
+            }
+            Flow::Next | Flow::End if self.items[pad].is_directive(".fill") => Some(pad + 1),
+            _ => None,
+        }
+    }
+}
+
+/// The label that a branch, or the address arithmetic of a long branch, goes to.
+pub(super) fn branch_target(inst: &Inst) -> Option<&str> {
+    match inst.flow() {
+        Flow::Jump(label) | Flow::Branch(_, label) => Some(label),
+        _ => symbols(symbol_operands(inst).find(|text| text.contains(LONG_BRANCH_BASE))?).next(),
+    }
+}
+
+fn symbol_operands(inst: &Inst) -> impl Iterator<Item = &str> {
+    inst.operands().iter().filter_map(|operand| match &operand.value {
+        Value::Symbol(text) => Some(&**text),
+        _ => None,
+    })
+}
+
+/// The names in an expression.
+fn symbols(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| !is_symbol_char(c)).filter(|word| word.starts_with(|c: char| !c.is_ascii_digit()))
+}
+
+pub(super) fn is_symbol_char(c: char) -> bool {
+    c.is_ascii_alphanumeric() || matches!(c, '_' | '.' | '$')
+}

@@ -1,0 +1,187 @@
+//! `restore-execz`: puts a skip back where the profile shows that waves mostly come with no lanes.
+//!
+//! ```text
+//!     s_and_saveexec_b64 s[0:1], vcc          s_and_saveexec_b64 s[0:1], vcc
+//!     v_sqrt_f32 v0, v0                       s_cbranch_execz .Lwt0_1
+//!     v_rcp_f32 v0, v0                        v_sqrt_f32 v0, v0
+//!     s_or_b64 exec, exec, s[0:1]             v_rcp_f32 v0, v0
+//!                                         .Lwt0_1:
+//!                                             s_or_b64 exec, exec, s[0:1]
+//! ```
+//!
+//! The region is the longest straight run after the mask that provably changes no live register with
+//! EXEC = 0. No compiler's promise is used, as nothing says where its region was. The new edge may be new to
+//! the waits and hazard padding too, so a region ends before any wait, and `repair` checks the rest.
+
+use wavetune_sim::gcn::{Class, Condition, Inst};
+use wavetune_sim::{LineNumber, Site};
+
+use crate::Verdict;
+use crate::gcn::analysis::{Liveness, Prover, RegSet, effect_without_lanes};
+use crate::gcn::context::Context;
+use crate::gcn::ir::{BlockId, Counts, Function, InstExt, Item, Point};
+use crate::gcn::models::{Hardware, Step, Weighing, smoothed};
+use crate::gcn::repair;
+
+/// The most items and blocks in a region.
+const LONGEST: usize = 400;
+/// A new branch must be expected to save this many cycles a visit.
+const LEAST_SAVING: f64 = 1.0;
+
+/// A skip to insert.
+struct Insertion {
+    from: Point,
+    to: Point,
+    /// Waits and padding that go before the branch.
+    prelude: Vec<String>,
+    counts: Counts,
+    line: LineNumber,
+}
+
+pub(super) fn run(function: &mut Function<'_>, context: &mut Context<'_, '_>) {
+    let Some(profile) = context.setting.options.profile else { return };
+    let sampled = |item: &Item<'_>| {
+        let site = profile.site(item.id()?)?;
+        (site.none > 0 && item.inst()?.writes_exec()).then_some(site)
+    };
+    let (liveness, hardware) = (Liveness::new(function), Hardware::new(function, context.setting));
+    let mut insertions = Vec::new();
+    // The end of the latest region, while the blocks that it covers are being passed.
+    let mut covered: Option<Point> = None;
+    for block in function.layout() {
+        let items = &function[block].items;
+        let live = live_before_each(function, &liveness, block, items.iter().any(|item| sampled(item).is_some()));
+        for (index, item) in items.iter().enumerate() {
+            covered.take_if(|end| *end == Point { block, index });
+            let Some(site) = sampled(item).filter(|_| covered.is_none()) else { continue };
+            let finder = Finder { function, liveness: &liveness, block, live: &live };
+            if let Some(insertion) = consider(&finder, index, site, &hardware, context) {
+                covered = Some(insertion.to);
+                insertions.push(insertion);
+            }
+        }
+        covered.take_if(|end| end.block == block);
+    }
+    // Splitting a block keeps the places before the split, so the last goes first.
+    insertions.into_iter().rev().for_each(|insertion| insert(function, insertion));
+}
+
+/// What is live before each item of a block, and after the last.
+fn live_before_each(function: &Function<'_>, liveness: &Liveness, block: BlockId, is_needed: bool) -> Vec<RegSet> {
+    if !is_needed {
+        return Vec::new();
+    }
+    let mut live = vec![liveness.at(function, function.end_of(block))];
+    for item in function[block].items.iter().rev() {
+        let mut before = live[live.len() - 1];
+        item.inst().into_iter().for_each(|inst| Liveness::step_back(&mut before, inst));
+        live.push(before);
+    }
+    live.reverse();
+    live
+}
+
+fn consider(
+    finder: &Finder<'_, '_>,
+    mask: usize,
+    site: &Site,
+    hardware: &Hardware<'_>,
+    context: &mut Context<'_, '_>,
+) -> Option<Insertion> {
+    let function = finder.function;
+    let (from, line) = (finder.start(mask)?, function[finder.block].items[mask].number());
+    let probability = smoothed(site.visits() - site.none, site.visits());
+    let planned = finder.region(from).and_then(|(to, region)| Ok((to, repair::prepare_skip(function, from, to, &region)?, region)));
+    let (to, prelude, region) = match planned {
+        Ok(planned) => planned,
+        Err(reason) => {
+            context.record(line, Verdict::Blocked, reason).visits = Some(site.visits());
+            return None;
+        }
+    };
+    let steps: Vec<_> = region.into_iter().map(Step::Inst).collect();
+    let mut weighing = Weighing::new(hardware, function, from, &steps);
+    weighing.allow_any_layout(context.setting);
+    weighing.charge(-f64::from(hardware.costs.turn()) * prelude.len() as f64);
+    let saving = -weighing.saving(probability);
+    let (inserts, reason) = context.choose(line, saving, LEAST_SAVING);
+    let decision = context.record(line, if inserts { Verdict::Inserted } else { Verdict::Kept }, reason);
+    (decision.probability, decision.saving, decision.visits) = (Some(probability), Some(saving), Some(site.visits()));
+    let counts = Counts { taken: site.none, fallen: site.visits() - site.none };
+    inserts.then_some(Insertion { from, to, prelude, counts, line })
+}
+
+/// Looks for regions that start in one block.
+struct Finder<'f, 'm> {
+    function: &'f Function<'m>,
+    liveness: &'f Liveness,
+    block: BlockId,
+    live: &'f [RegSet],
+}
+
+impl<'f> Finder<'f, '_> {
+    /// Where a skip would stand: after the mask and the scalar code with it. `None` if it has a branch.
+    fn start(&self, mask: usize) -> Option<Point> {
+        let block = &self.function[self.block];
+        let mut index = mask + 1;
+        for (position, item) in block.items.iter().enumerate().skip(index).take(LONGEST) {
+            match item.inst() {
+                Some(inst) if inst.writes_exec() => return None,
+                Some(inst) if inst.class() == Class::Scalar && !inst.opcode().starts_with("s_getpc") => index = position + 1,
+                Some(inst) if !inst.is_padding() => break,
+                _ => {}
+            }
+        }
+        let is_skipped = block.branch().is_some_and(|branch| branch.tests_exec())
+            && !block.items[index..].iter().filter_map(Item::inst).any(InstExt::writes_exec);
+        (!is_skipped).then_some(Point { block: self.block, index })
+    }
+
+    /// The furthest place that a wave with no lanes could jump to, and the instructions on the way.
+    fn region(&self, from: Point) -> Result<(Point, Vec<&'f Inst>), &'static str> {
+        let function = self.function;
+        let start = Prover::empty_state(function, from);
+        let (mut state, mut written, mut insts, mut best) = (start.clone(), RegSet::default(), Vec::new(), None);
+        let (mut point, mut live, mut clause) = (from, None, 0u16);
+        for _ in 0..LONGEST {
+            let block = &function[point.block];
+            let Some(item) = block.items.get(point.index) else {
+                let is_straight = |next: &BlockId| block.branch().is_none() && function[*next].predecessors().len() == 1;
+                let Some(next) = block.next().filter(|next| block.falls_through() && is_straight(next)) else { break };
+                point = Point { block: next, index: 0 };
+                live = Some(live_before_each(function, self.liveness, next, true));
+                continue;
+            };
+            point.index += 1;
+            if effect_without_lanes(item, &state).is_some() {
+                break;
+            }
+            let Some(inst) = item.inst() else { continue };
+            state.step(inst);
+            if inst.class() == Class::Wait || inst.opcode().starts_with("s_getpc") || !state.has_no_lanes() {
+                break;
+            }
+            insts.push(inst);
+            written = written.union(RegSet::of(inst.writes()));
+            clause = if inst.opcode() == "s_clause" { inst.immediate().unwrap_or(0) % 64 + 1 } else { clause.saturating_sub(1) };
+            let live = live.as_deref().unwrap_or(self.live)[point.index];
+            // Padding belongs to the instruction after it.
+            if clause == 0 && !inst.is_padding() && state.changed_since(&start, written.intersection(live)) == RegSet::default() {
+                best = Some((point, insts.len()));
+            }
+        }
+        let (to, length) = best.ok_or("nothing after the mask can provably be skipped")?;
+        insts.truncate(length);
+        Ok((to, insts))
+    }
+}
+
+fn insert(function: &mut Function<'_>, Insertion { from, to, prelude, counts, line }: Insertion) {
+    repair::unpair_delays(function, to);
+    let join = function.split(to);
+    repair::unpair_delays(function, from);
+    function.split(from);
+    let prelude: Vec<_> = prelude.iter().map(|text| function.instruction(text, line)).collect();
+    function.items_mut(from.block).extend(prelude);
+    function.set_branch(from.block, Condition::Execz, join, counts);
+}
