@@ -15,6 +15,8 @@ pub struct Options<'a> {
     /// `None` is [`Safety::Compiler`] for code signed with `.ident` and for the models that copy a
     /// compiler, and otherwise [`Safety::Strict`].
     pub safety: Option<Safety>,
+    /// Whether to remove every skip that the model finds legal, whatever it costs, and restore none.
+    pub remove_all: bool,
     /// Which branches may be threaded.
     pub thread_jumps: ThreadJumps,
     /// How R600 code is structurized.
@@ -43,6 +45,7 @@ impl Options<'_> {
             model,
             passes: None,
             safety: None,
+            remove_all: false,
             thread_jumps: ThreadJumps::Uniform,
             strategy: Strategy::Profile,
             params: Params::default(),

@@ -26,7 +26,14 @@ impl<'a> Setting<'a> {
         let machine = options.machine.map_or_else(|| Cow::Owned(Machine::for_target(target)), Cow::Borrowed);
         let is_trusted = options.model.is_compiler() || source.is_signed();
         let safety = options.safety.unwrap_or(if is_trusted { Safety::Compiler } else { Safety::Strict });
-        Ok(Setting { options: options.clone(), module, target, safety, costs: Costs::new(&machine)?, machine })
+        Ok(Setting {
+            options: options.clone(),
+            module,
+            target,
+            safety,
+            costs: Costs::new(&machine)?,
+            machine,
+        })
     }
 
     pub fn runs(&self, pass: Pass) -> bool {
@@ -49,7 +56,10 @@ impl<'a> Setting<'a> {
             _ => return Vec::new(),
         };
         let chance = if assumed == 0.5 { "one half".into() } else { assumed.to_string() };
-        vec![format!("no profile: `{}` assumes that a wave enters each region with probability {chance}", self.options.model)]
+        vec![format!(
+            "no profile: `{}` assumes that a wave enters each region with probability {chance}",
+            self.options.model
+        )]
     }
 }
 
@@ -84,7 +94,9 @@ impl<'c, 'a> Context<'c, 'a> {
     pub fn choose(&self, line: LineNumber, saving: f64, least: f64) -> (bool, String) {
         let pays = saving > least;
         match self.planned(line) {
-            Some(choice) if choice != pays => (choice, "simulation favoured it over the cost model's choice".into()),
+            Some(choice) if choice != pays => {
+                (choice, "simulation favoured it over the cost model's choice".into())
+            }
             _ if pays => (true, format!("the change saves {saving:.1} cycles a visit")),
             _ if saving > 0.0 => (false, format!("the change would save only {saving:.1} cycles a visit")),
             _ => (false, format!("the change would cost {:.1} cycles a visit", saving.abs())),

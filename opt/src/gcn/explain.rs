@@ -18,13 +18,15 @@ pub(crate) fn explain(module: &Module, options: &Options<'_>) -> Result<Explanat
     let models = Model::ALL.iter().filter(|&&model| model != Model::Search);
     let settings = models.map(setting).collect::<Result<Vec<_>, _>>()?;
     let ours = setting(&Model::Measured)?;
-    let mut explanation = Explanation { skips: Vec::new(), safety: ours.safety, unanalysed: Vec::new(), notes: ours.notes() };
+    let mut explanation =
+        Explanation { skips: Vec::new(), safety: ours.safety, unanalysed: Vec::new(), notes: ours.notes() };
     for span in source.functions() {
         match source.function(&span, options.profile) {
             Ok(function) => explanation.skips.extend(skips(&function, &settings)),
-            Err(flaw) => explanation
-                .unanalysed
-                .push(Decision { function: span.name.map(str::to_owned), ..unanalysed(Pass::RemoveExecz, flaw) }),
+            Err(flaw) => explanation.unanalysed.push(Decision {
+                function: span.name.map(str::to_owned),
+                ..unanalysed(Pass::RemoveExecz, flaw)
+            }),
         }
     }
     let places = source_lines(module);
@@ -42,7 +44,8 @@ fn skips(function: &Function<'_>, settings: &[Setting<'_>]) -> impl Iterator<Ite
         for judgement in passes::judge_skips(&mut function.clone(), &context) {
             let Some(branch) = function[judgement.block].branch() else { continue };
             let skip = skips.entry(judgement.line).or_insert_with(|| {
-                let site = setting.options.profile.zip(branch.item.id()).and_then(|(profile, id)| profile.site(id));
+                let site =
+                    setting.options.profile.zip(branch.item.id()).and_then(|(profile, id)| profile.site(id));
                 let sampled = site.filter(|site| site.visits() > 0);
                 Skip {
                     function: function.name.map(str::to_owned),
@@ -52,7 +55,8 @@ fn skips(function: &Function<'_>, settings: &[Setting<'_>]) -> impl Iterator<Ite
                     site: site.cloned(),
                     interval: sampled.map(wilson_interval),
                     source: None,
-                    expect_probability: sampled.map(|site| smoothed(site.visits() - site.none, site.visits())),
+                    expect_probability: sampled
+                        .map(|site| smoothed(site.visits() - site.none, site.visits())),
                 }
             });
             skip.opinions.push(judgement.opinion);
@@ -77,7 +81,9 @@ fn source_lines(module: &Module) -> BTreeMap<LineNumber, SourceLine> {
         let mut numbers = args.split_whitespace().map(str::parse::<u32>);
         match (&**name, numbers.next(), numbers.next()) {
             // The last quoted string is the name; one before it is the folder.
-            (".file", Some(Ok(file)), _) => drop(files.insert(file, args.split('"').skip(1).step_by(2).take(2).last())),
+            (".file", Some(Ok(file)), _) => {
+                files.insert(file, args.split('"').skip(1).step_by(2).take(2).last());
+            }
             (".loc", Some(Ok(file)), Some(Ok(number @ 1..))) => {
                 let file = files.get(&file).copied().flatten().map(str::to_owned);
                 places.insert(line.number(), SourceLine { file, line: number });

@@ -20,7 +20,11 @@ use crate::{Decision, Optimized, Options, Pass, Verdict};
 
 pub(crate) fn optimize(module: &Module, options: &Options<'_>) -> Result<Optimized, Error> {
     let source = Source::new(module);
-    Ok(rewrite(&source, &Setting::new(&source, options)?, &Plan::default()))
+    let mut plan = Plan::default();
+    if options.remove_all {
+        plan.passes.extend([(Pass::RemoveExecz, true), (Pass::RestoreExecz, false)]);
+    }
+    Ok(rewrite(&source, &Setting::new(&source, options)?, &plan))
 }
 
 /// Runs the passes on each function, and puts the file together again.
@@ -53,7 +57,12 @@ fn rewrite(source: &Source<'_>, setting: &Setting<'_>, plan: &Plan) -> Optimized
 }
 
 /// Runs one pass and repairs after it. If the verifier then objects, the pass is undone.
-fn run_verified(pass: Pass, function: &mut Function<'_>, setting: &Setting<'_>, plan: &Plan) -> Vec<Decision> {
+fn run_verified(
+    pass: Pass,
+    function: &mut Function<'_>,
+    setting: &Setting<'_>,
+    plan: &Plan,
+) -> Vec<Decision> {
     let (before, mut context) = (function.clone(), Context::new(setting, plan, pass));
     passes::run(pass, function, &mut context);
     if !context.decisions.iter().any(|decision| decision.verdict.is_change()) {

@@ -21,9 +21,14 @@ const LEAST_GAIN: f64 = 0.001;
 
 type Evaluate<'e> = &'e mut dyn FnMut(&[Code]) -> Vec<Option<Cycles>>;
 
-pub(crate) fn search(module: &Module, options: &Options<'_>, evaluate: Evaluate<'_>) -> Result<Optimized, Error> {
+pub(crate) fn search(
+    module: &Module,
+    options: &Options<'_>,
+    evaluate: Evaluate<'_>,
+) -> Result<Optimized, Error> {
     let source = Source::new(module);
-    let mut search = Search { setting: Setting::new(&source, options)?, source: &source, evaluate, known: HashMap::new() };
+    let mut search =
+        Search { setting: Setting::new(&source, options)?, source: &source, evaluate, known: HashMap::new() };
     let starts = search.starting_plans();
     let (mut plan, mut cycles) = (Plan::default(), None);
     for (start, measured) in starts.iter().zip(search.measure(&starts)) {
@@ -55,7 +60,11 @@ impl Search<'_, '_> {
     /// skip removed, and LLVM's.
     fn starting_plans(&self) -> Vec<Plan> {
         let only = |changes: &[Pass], free: &[Pass]| Plan {
-            passes: WEIGHED.iter().filter(|pass| !free.contains(pass)).map(|&pass| (pass, changes.contains(&pass))).collect(),
+            passes: WEIGHED
+                .iter()
+                .filter(|pass| !free.contains(pass))
+                .map(|&pass| (pass, changes.contains(&pass)))
+                .collect(),
             ..Plan::default()
         };
         let options = Options { model: Model::Llvm, passes: None, ..self.setting.options.clone() };
@@ -63,7 +72,13 @@ impl Search<'_, '_> {
         let removed = llvm.decisions.iter().filter(|d| d.pass == Pass::RemoveExecz && d.verdict.is_change());
         let sites = removed.map(|decision| ((decision.pass, decision.line), true)).collect();
         let as_llvm = Plan { sites, ..only(&[], &[]) };
-        vec![Plan::default(), only(&[], &WEIGHED[..3]), only(&[], &[]), only(&[Pass::RemoveExecz], &[]), as_llvm]
+        vec![
+            Plan::default(),
+            only(&[], &WEIGHED[..3]),
+            only(&[], &[]),
+            only(&[Pass::RemoveExecz], &[]),
+            as_llvm,
+        ]
     }
 
     /// Tries each flip alone, and then those that helped together, best first.
@@ -75,18 +90,27 @@ impl Search<'_, '_> {
             plan
         };
         let alone = self.measure(&flips.iter().map(|&flip| with(&[flip])).collect::<Vec<_>>());
-        let mut helpful: Vec<_> = alone.into_iter().zip(flips).filter(|(new, _)| is_gain(Some(cycles), *new)).collect();
+        let mut helpful: Vec<_> =
+            alone.into_iter().zip(flips).filter(|(new, _)| is_gain(Some(cycles), *new)).collect();
         helpful.sort();
         let helpful: Vec<_> = helpful.into_iter().map(|(_, flip)| flip).collect();
         let counts = (1..=helpful.len()).filter(|&count| count.is_power_of_two() || count == helpful.len());
         let together: Vec<_> = counts.map(|count| with(&helpful[..count])).collect();
         let measured = self.measure(&together);
-        together.into_iter().zip(measured).filter_map(|(plan, new)| Some((plan, new?))).min_by_key(|best| best.1)
+        together
+            .into_iter()
+            .zip(measured)
+            .filter_map(|(plan, new)| Some((plan, new?)))
+            .min_by_key(|best| best.1)
     }
 
     fn flips(&self, plan: &Plan) -> Vec<((Pass, LineNumber), bool)> {
         let mut decisions = rewrite(self.source, &self.setting, plan).decisions;
-        decisions.retain(|d| WEIGHED.contains(&d.pass) && d.visits != Some(0) && (d.verdict.is_change() || d.verdict == Verdict::Kept));
+        decisions.retain(|d| {
+            WEIGHED.contains(&d.pass)
+                && d.visits != Some(0)
+                && (d.verdict.is_change() || d.verdict == Verdict::Kept)
+        });
         decisions.sort_by_key(|decision| Reverse(decision.visits));
         decisions.iter().take(SITES).map(|d| ((d.pass, d.line), !d.verdict.is_change())).collect()
     }

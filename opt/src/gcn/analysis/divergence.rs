@@ -48,14 +48,19 @@ impl Lanes {
 
 impl Fact for Lanes {
     fn meet(self, other: Lanes) -> Lanes {
-        Lanes { uniform: self.uniform.intersection(other.uniform), masked: self.masked.union(other.masked), ..self }
+        Lanes {
+            uniform: self.uniform.intersection(other.uniform),
+            masked: self.masked.union(other.masked),
+            ..self
+        }
     }
 
     fn step(&mut self, inst: &Inst) {
         let exec = Reg::exec(self.wave);
         let sources = || inst.reads().iter().copied().filter(|reg| !reg.overlaps(exec));
         let is_lane_dependent = || {
-            LANE_DEPENDENT.iter().any(|prefix| inst.opcode().starts_with(prefix)) || inst.mnemonic().ends_with("_dpp")
+            LANE_DEPENDENT.iter().any(|prefix| inst.opcode().starts_with(prefix))
+                || inst.mnemonic().ends_with("_dpp")
         };
         let (is_uniform, is_masked) = match inst.class() {
             Class::ScalarMemory(_) => (true, false),

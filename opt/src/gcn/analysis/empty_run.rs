@@ -148,7 +148,10 @@ impl<'m> Walk<'_, 'm> {
             if id == self.skip || self.path.iter().any(|visit| visit.block == id) {
                 let last = self.path.last().map_or(self.skip, |visit| visit.block);
                 let item = self.function[last].all_items().next_back();
-                return Err(Obstacle { item: item.cloned(), reason: "may loop for ever with no lanes".into() });
+                return Err(Obstacle {
+                    item: item.cloned(),
+                    reason: "may loop for ever with no lanes".into(),
+                });
             }
             let twin = self.prover.twin(self.function, id, self.join);
             let items = twin.unwrap_or(block.items.len());
@@ -198,8 +201,11 @@ impl<'m> Walk<'_, 'm> {
     fn arrive(&mut self, state: &State) {
         let function = self.function;
         let items = || self.path.iter().flat_map(|visit| &function[visit.block].items[..visit.items]);
-        let written = items().filter_map(Item::inst).fold(RegSet::default(), |set, i| set.union(RegSet::of(i.writes())));
-        let changed = state.changed_since(self.start, written.intersection(self.prover.liveness.at_start(self.join)));
+        let written = items()
+            .filter_map(Item::inst)
+            .fold(RegSet::default(), |set, i| set.union(RegSet::of(i.writes())));
+        let changed =
+            state.changed_since(self.start, written.intersection(self.prover.liveness.at_start(self.join)));
         if let Some(reg) = changed.scalars().last() {
             let item = items().rfind(|item| item.inst().is_some_and(|inst| inst.writes_reg(reg)));
             let reason = format!("may change {reg}, which is live at the join");

@@ -11,7 +11,8 @@ impl Frequency {
             let Some(branch) = function[block].branch() else { continue };
             for taken in [true, false] {
                 if let Some(next) = function[block].successor(taken) {
-                    flow.counts[next.index()] = flow.counts[next.index()].saturating_add(branch.counts.of(taken));
+                    flow.counts[next.index()] =
+                        flow.counts[next.index()].saturating_add(branch.counts.of(taken));
                 }
             }
         }
@@ -21,7 +22,9 @@ impl Frequency {
         let chain: Vec<_> = chain.take(function.block_count()).collect();
         if let Some((branch, last)) = chain.last().and_then(|&last| Some((function[last].branch()?, last))) {
             let entries = branch.counts.visits().saturating_sub(flow.counts[last.index()]);
-            chain.iter().for_each(|block| flow.counts[block.index()] = flow.counts[block.index()].saturating_add(entries));
+            chain.iter().for_each(|block| {
+                flow.counts[block.index()] = flow.counts[block.index()].saturating_add(entries)
+            });
         }
         Frequency(flow.counts)
     }

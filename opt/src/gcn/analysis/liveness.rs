@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use wavetune_sim::gcn::{Bank, Inst, Reg, Value};
 use wavetune_sim::WaveSize;
+use wavetune_sim::gcn::{Bank, Inst, Reg, Value};
 
 use super::RegSet;
 use crate::gcn::ir::{BlockId, Exit, Function, InstExt, Item, Point};

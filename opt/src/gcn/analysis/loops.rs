@@ -11,7 +11,8 @@ pub(crate) struct Loops(Vec<Option<usize>>);
 impl Loops {
     pub fn new(function: &Function<'_>) -> Loops {
         let edge = |from: BlockId, to: BlockId| (NodeIndex::new(from.index()), NodeIndex::new(to.index()));
-        let edges = function.layout().flat_map(|from| function[from].successors().map(move |to| edge(from, to)));
+        let edges =
+            function.layout().flat_map(|from| function[from].successors().map(move |to| edge(from, to)));
         let graph: DiGraph<(), ()> = DiGraph::from_edges(edges);
         let mut loops = vec![None; function.block_count()];
         for (number, component) in kosaraju_scc(&graph).iter().enumerate() {

@@ -11,7 +11,7 @@ mod regset;
 mod symbolic;
 
 pub(crate) use divergence::Divergence;
-pub(crate) use empty_run::{EmptyRun, Obstacle, Prover, Visit, effect_without_lanes};
+pub(crate) use empty_run::{EmptyRun, Obstacle, Prover, effect_without_lanes};
 pub(crate) use frequency::Frequency;
 pub(crate) use liveness::Liveness;
 pub(crate) use loops::Loops;

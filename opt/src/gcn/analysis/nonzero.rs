@@ -61,7 +61,8 @@ impl Fact for Masks {
             self.firsts = RegSet::default();
         }
         let Some(destination) = inst.destination().filter(|_| inst.class() == Class::Scalar) else { return };
-        let any_source = inst.operands()[1..].iter().any(|source| source.reg().is_some_and(|reg| before.has(reg)));
+        let any_source =
+            inst.operands()[1..].iter().any(|source| source.reg().is_some_and(|reg| before.has(reg)));
         match inst.opcode() {
             "s_mov_b32" | "s_mov_b64" | "s_or_b32" | "s_or_b64" => self.put(destination, any_source),
             opcode if opcode.contains("_saveexec_") && destination != exec => {

@@ -47,7 +47,13 @@ impl State {
     /// A state of which nothing is known.
     pub fn new(wave: WaveSize) -> State {
         let registers = std::array::from_fn(|number| Word::Symbol(number as u32));
-        State { wave, registers, terms: HashMap::new(), outcomes: HashMap::new(), symbols: Reg::SCALARS.into() }
+        State {
+            wave,
+            registers,
+            terms: HashMap::new(),
+            outcomes: HashMap::new(),
+            symbols: Reg::SCALARS.into(),
+        }
     }
 
     pub fn has_no_lanes(&self) -> bool {

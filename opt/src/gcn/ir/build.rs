@@ -121,7 +121,8 @@ impl<'m> Builder<'_, 'm> {
                     fallen: site.visits().saturating_sub(site.taken),
                 });
                 self.refer(label, &item, true);
-                self.last().branch = Some(Branch { item, condition, target: UNRESOLVED, counts, is_folded: false });
+                self.last().branch =
+                    Some(Branch { item, condition, target: UNRESOLVED, counts, is_folded: false });
             }
             Flow::Jump(label) => {
                 if self.last().branch.is_some() && !self.is_closed {
@@ -228,7 +229,10 @@ impl<'m> Builder<'_, 'm> {
     fn resolve(&mut self, Reference { label, item, .. }: &Reference<'m>) -> Result<BlockId, Flaw> {
         let is_plain = label.chars().all(is_symbol_char) && label.starts_with(|c: char| !c.is_ascii_digit());
         if !is_plain || *label == "." {
-            return Err(Flaw::new(item.number(), format!("the branch target `{label}` is not a plain label")));
+            return Err(Flaw::new(
+                item.number(),
+                format!("the branch target `{label}` is not a plain label"),
+            ));
         }
         if let Some(&block) = self.labels.get(label) {
             return Ok(block);

@@ -20,7 +20,9 @@ impl<'m> Function<'m> {
         let old = self[block].branch.as_ref();
         let item = self.in_place_of(old.map(|old| &old.item), &text, self[block].last_line());
         let is_folded = old.is_some_and(|old| old.is_folded || !old.tests_exec());
-        self.rewire(block, |block| block.branch = Some(Branch { item, condition, target, counts, is_folded }));
+        self.rewire(block, |block| {
+            block.branch = Some(Branch { item, condition, target, counts, is_folded })
+        });
     }
 
     /// Deletes a block's conditional branch, so that it always goes the one way.
@@ -54,7 +56,8 @@ impl<'m> Function<'m> {
     pub fn settle(&mut self, block: BlockId) {
         let (Exit::Fall(mut to) | Exit::Jump(_, mut to)) = self[block].exit else { return };
         let next = self[block].next;
-        if let Some(branch) = self[block].branch.clone().filter(|b| Some(b.target) == next && b.target != to) {
+        if let Some(branch) = self[block].branch.clone().filter(|b| Some(b.target) == next && b.target != to)
+        {
             let counts = Counts { taken: branch.counts.fallen, fallen: branch.counts.taken };
             self.set_branch(block, inverse(branch.condition), to, counts);
             to = branch.target;
@@ -80,7 +83,9 @@ impl<'m> Function<'m> {
             moved.between = std::mem::take(&mut block.between);
             moved.exit = std::mem::replace(&mut block.exit, Exit::Fall(rest));
         });
-        self.rewire(rest, |block| (block.branch, block.between, block.exit) = (moved.branch, moved.between, moved.exit));
+        self.rewire(rest, |block| {
+            (block.branch, block.between, block.exit) = (moved.branch, moved.between, moved.exit)
+        });
         rest
     }
 

@@ -87,7 +87,8 @@ impl<'m> Function<'m> {
 
     fn items_from(&self, point: Point, direction: Direction) -> impl Iterator<Item = &Item<'m>> {
         let (before, after) = self[point.block].items.split_at(point.index);
-        let (before, after) = if direction == Direction::Backward { (before, &[][..]) } else { (&[][..], after) };
+        let (before, after) =
+            if direction == Direction::Backward { (before, &[][..]) } else { (&[][..], after) };
         before.iter().rev().chain(after)
     }
 
@@ -102,9 +103,10 @@ impl<'m> Function<'m> {
                 let predecessors = self[block].predecessors().iter().take(BUDGET + 1);
                 predecessors.map(|&from| (self.end_of(from), branches(from, block))).collect()
             }
-            Direction::Forward => {
-                self[block].successors().map(|to| (Point { block: to, index: 0 }, branches(block, to))).collect()
-            }
+            Direction::Forward => self[block]
+                .successors()
+                .map(|to| (Point { block: to, index: 0 }, branches(block, to)))
+                .collect(),
         }
     }
 

@@ -35,7 +35,8 @@ pub(crate) struct Source<'m> {
 impl<'m> Source<'m> {
     pub fn new(module: &'m Module) -> Source<'m> {
         let mut ids = (0..).map(InstId);
-        let items = module.lines().iter().map(|line| Item::Source(line, line.inst().and_then(|_| ids.next())));
+        let items =
+            module.lines().iter().map(|line| Item::Source(line, line.inst().and_then(|_| ids.next())));
         let mut source = Source {
             module,
             items: items.collect(),
@@ -48,8 +49,10 @@ impl<'m> Source<'m> {
         for (index, line) in module.lines().iter().enumerate() {
             source.index(index, line);
         }
-        let run = |label: &&str| Some(label.strip_prefix(".Lwt")?.bytes().take_while(|&b| b == b'x').count() + 1);
-        source.label_prefix = format!(".Lwt{}", "x".repeat(source.labels.keys().filter_map(run).max().unwrap_or(0)));
+        let run =
+            |label: &&str| Some(label.strip_prefix(".Lwt")?.bytes().take_while(|&b| b == b'x').count() + 1);
+        source.label_prefix =
+            format!(".Lwt{}", "x".repeat(source.labels.keys().filter_map(run).max().unwrap_or(0)));
         source
     }
 
@@ -140,9 +143,11 @@ impl<'m> Source<'m> {
 
     /// A kernel that preloads its arguments is entered 256 bytes in, past a prologue that must not change.
     fn preload_entry(&self, lines: Range<usize>) -> Option<usize> {
-        let ends_prologue = |index: &usize| self.items[*index].inst().is_some_and(|inst| {
-            inst.flow() != Flow::Next || inst.opcode() == "s_trap"
-        });
+        let ends_prologue = |index: &usize| {
+            self.items[*index]
+                .inst()
+                .is_some_and(|inst| inst.flow() != Flow::Next || inst.opcode() == "s_trap")
+        };
         let last = lines.clone().find(ends_prologue)?;
         let inst = self.items[last].inst()?;
         let pad = (last + 1..lines.end).find(|&index| self.items[index].remark().is_none())?;

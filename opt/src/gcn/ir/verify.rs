@@ -37,9 +37,12 @@ impl Function<'_> {
         let label = |target: BlockId| self[target].label.as_deref().unwrap_or_default();
         let says = |item: &Item<'_>, flow| item.inst().is_some_and(|inst| inst.flow() == flow);
         let defines = |item: &Item<'_>| {
-            item.line().is_some_and(|line| matches!(line.statement(), Statement::Label(name) if **name == *label(id)))
+            item.line().is_some_and(
+                |line| matches!(line.statement(), Statement::Label(name) if **name == *label(id)),
+            )
         };
-        if block.label.is_some() && !block.items.iter().take_while(|item| item.inst().is_none()).any(defines) {
+        if block.label.is_some() && !block.items.iter().take_while(|item| item.inst().is_none()).any(defines)
+        {
             return Err("a label is not at the start of its block");
         }
         if block.branch().is_some_and(|b| !says(&b.item, Flow::Branch(b.condition, label(b.target)))) {
@@ -47,7 +50,9 @@ impl Function<'_> {
         }
         match &block.exit {
             Exit::Fall(to) if block.next != Some(*to) => Err("a block falls into the wrong one"),
-            Exit::Jump(item, to) if !says(item, Flow::Jump(label(*to))) => Err("a jump disagrees with its edge"),
+            Exit::Jump(item, to) if !says(item, Flow::Jump(label(*to))) => {
+                Err("a jump disagrees with its edge")
+            }
             Exit::Off if block.next.is_some() => Err("the block that runs off the end is not the last"),
             _ => Ok(()),
         }

@@ -24,7 +24,8 @@ pub(super) fn judge<'m>(
         }
         if let Some(branch) = function[block].branch() {
             let is_break = loops.is_exit(block, branch.target);
-            if is_break && branch.condition == Condition::Execz && branch.target == skip.join && cost <= limit {
+            if is_break && branch.condition == Condition::Execz && branch.target == skip.join && cost <= limit
+            {
                 break;
             }
             let is_discard = matches!(function[branch.target].exit(), Exit::End);
@@ -46,7 +47,9 @@ pub(super) fn judge<'m>(
 fn leaves_when_mask_empties(function: &Function<'_>, block: BlockId) -> bool {
     let exec = Reg::exec(function.target.wave());
     let clears_lanes = |inst: &Inst| match inst.operands() {
-        [mask, old, lanes] => inst.opcode().starts_with("s_andn2_b") && mask == old && lanes.reg() == Some(exec),
+        [mask, old, lanes] => {
+            inst.opcode().starts_with("s_andn2_b") && mask == old && lanes.reg() == Some(exec)
+        }
         _ => false,
     };
     function[block].branch().is_some_and(|branch| branch.condition == Condition::Scc0)

@@ -25,7 +25,15 @@ pub(super) struct Clock<'h> {
 impl<'h> Clock<'h> {
     pub fn new(hardware: &'h Hardware<'h>) -> Clock<'h> {
         let vector_ready = [0.0; 2];
-        Clock { hardware, now: 0.0, busy: 0.0, branch_ready: 0.0, vector_ready, scalar_ready: 0.0, memory_ready: 0.0 }
+        Clock {
+            hardware,
+            now: 0.0,
+            busy: 0.0,
+            branch_ready: 0.0,
+            vector_ready,
+            scalar_ready: 0.0,
+            memory_ready: 0.0,
+        }
     }
 
     /// Issues an instruction, with some lanes `active` or none.

@@ -92,15 +92,18 @@ impl<'c> Hardware<'c> {
 fn resident_waves(function: &Function<'_>, setting: &Setting<'_>) -> u32 {
     let parameter = |name| setting.machine.get(name).unwrap_or(1).max(1);
     let items = |sizes: &[u32]| sizes.iter().fold(1u64, |product, &size| product.saturating_mul(size.into()));
-    let launches = setting.options.launches.iter().filter(|l| !function.is_kernel || Some(&*l.kernel) == function.name);
+    let launches =
+        setting.options.launches.iter().filter(|l| !function.is_kernel || Some(&*l.kernel) == function.name);
     let launch: Option<&Launch> = launches.max_by_key(|launch| items(&launch.grid));
     let group = launch.map_or(256, |launch| items(&launch.group).clamp(1, 1024) as u32);
-    let resources = function.name.filter(|_| function.is_kernel).and_then(|name| setting.module.resources(name).ok());
+    let resources =
+        function.name.filter(|_| function.is_kernel).and_then(|name| setting.module.resources(name).ok());
     let Some(mut resources) = resources else { return 1 };
     resources.lds = resources.lds.saturating_add(launch.map_or(0, |launch| launch.lds));
     let most = setting.machine.occupancy(&resources, group).map_or(1, |occupancy| occupancy.waves);
     let simds = u64::from(parameter("chip.compute_units") * parameter("chip.simds"));
-    let waves = launch.map_or(u64::MAX, |launch| items(&launch.grid).div_ceil(setting.target.wave().lanes().into()));
+    let waves =
+        launch.map_or(u64::MAX, |launch| items(&launch.grid).div_ceil(setting.target.wave().lanes().into()));
     waves.div_ceil(simds).clamp(1, most.max(1).into()) as u32
 }
 

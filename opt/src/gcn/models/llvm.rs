@@ -15,7 +15,11 @@ use crate::{Model, Opinion, Param};
 /// The denominator of LLVM's probabilities.
 const ONE: u128 = 1 << 31;
 
-pub(super) fn judge<'m>(function: &Function<'m>, skip: SkipSite, setting: &Setting<'_>) -> Result<Opinion, Obstacle<'m>> {
+pub(super) fn judge<'m>(
+    function: &Function<'m>,
+    skip: SkipSite,
+    setting: &Setting<'_>,
+) -> Result<Opinion, Obstacle<'m>> {
     let model = setting.options.model;
     let bundles = region(function, skip, model == Model::Threshold)?;
     if model == Model::Threshold {
@@ -27,7 +31,8 @@ pub(super) fn judge<'m>(function: &Function<'m>, skip: SkipSite, setting: &Setti
         return Ok(Opinion { cost: Some(count as f64), ..opinion(model, removes, reason) });
     }
     let bundle_cost = |bundle: &Vec<&Inst>| {
-        bundle.iter().map(|inst| latency(inst, setting)).max().unwrap_or(0) + bundle.len().saturating_sub(1) as u64
+        bundle.iter().map(|inst| latency(inst, setting)).max().unwrap_or(0)
+            + bundle.len().saturating_sub(1) as u64
     };
     let probability = match skip.samples(function) {
         (entered, visits @ 1..) if model == Model::LlvmPgo => smoothed(entered, visits),
@@ -40,7 +45,8 @@ pub(super) fn judge<'m>(function: &Function<'m>, skip: SkipSite, setting: &Setti
 fn formula(cost: u64, probability: f64, setting: &Setting<'_>) -> Opinion {
     let (taken, not_taken) = (setting.whole(Param::TakenCost), setting.whole(Param::NotTakenCost));
     let enters = (probability * ONE as f64).round() as u128;
-    let removes = (ONE - enters) * u128::from(cost) <= (ONE - enters) * u128::from(taken) + enters * u128::from(not_taken);
+    let removes = (ONE - enters) * u128::from(cost)
+        <= (ONE - enters) * u128::from(taken) + enters * u128::from(not_taken);
     let (excess, not_taken) = (cost as f64 - taken as f64, not_taken as f64);
     let limit = taken as f64 + not_taken * probability / (1.0 - probability);
     let reason = match removes {
@@ -102,7 +108,8 @@ fn objection(item: &Item<'_>, jumps_to_next: bool, refuses_memory: bool) -> Opti
         return Some("returns while other lanes still have work");
     }
     let inst = item.inst()?;
-    let is_memory = inst.is_vmem() || matches!(inst.class(), Class::Lds(_) | Class::ScalarMemory(_) | Class::Cache);
+    let is_memory =
+        inst.is_vmem() || matches!(inst.class(), Class::Lds(_) | Class::ScalarMemory(_) | Class::Cache);
     Some(match (inst.flow(), inst.class()) {
         (Flow::Branch(..), _) => "is a conditional branch",
         // LLVM 19 lets this pass, and can leave an endless loop.
@@ -124,15 +131,23 @@ fn latency(inst: &Inst, setting: &Setting<'_>) -> u64 {
     let (target, opcode) = (setting.target, inst.opcode());
     let is_quarter_speed = !target.is_rdna() && target.cdna() < 2;
     let param = match inst.class() {
-        Class::Vector(Rate::DoubleTrans) if target.is_rdna() => return setting.whole(Param::LatencyDouble) + 2,
+        Class::Vector(Rate::DoubleTrans) if target.is_rdna() => {
+            return setting.whole(Param::LatencyDouble) + 2;
+        }
         Class::Vector(Rate::DoubleTrans) => return 4 * if is_quarter_speed { 4 } else { 1 },
-        Class::Vector(_) if is_quarter_speed && (opcode.starts_with("v_div_scale") || opcode.starts_with("v_div_fmas")) => {
+        Class::Vector(_)
+            if is_quarter_speed
+                && (opcode.starts_with("v_div_scale") || opcode.starts_with("v_div_fmas")) =>
+        {
             return 16;
         }
         Class::Vector(Rate::Double) if opcode.starts_with("v_cvt") && !target.is_rdna() => {
             return if is_quarter_speed { 4 } else { 1 };
         }
-        Class::Scalar if target.generation() >= Generation::Gfx11 && (opcode.contains("_f32") || opcode.contains("_f16")) => {
+        Class::Scalar
+            if target.generation() >= Generation::Gfx11
+                && (opcode.contains("_f32") || opcode.contains("_f16")) =>
+        {
             return 4;
         }
         Class::Matrix { m, .. } => return if target.is_rdna() { 5 } else { u64::from(m / 2) },

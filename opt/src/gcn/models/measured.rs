@@ -55,11 +55,22 @@ pub(crate) struct Weighing<'h> {
 
 impl<'h> Weighing<'h> {
     /// Weighs the region that `steps` go through, for a skip at `point`.
-    pub fn new(hardware: &'h Hardware<'h>, function: &Function<'_>, point: Point, steps: &[Step<'h>]) -> Self {
+    pub fn new(
+        hardware: &'h Hardware<'h>,
+        function: &Function<'_>,
+        point: Point,
+        steps: &[Step<'h>],
+    ) -> Self {
         let mut start = Clock::new(hardware);
-        let lead: Vec<_> = function[point.block].items[..point.index].iter().rev().filter_map(Item::inst).take(LEAD).collect();
+        let lead: Vec<_> = function[point.block].items[..point.index]
+            .iter()
+            .rev()
+            .filter_map(Item::inst)
+            .take(LEAD)
+            .collect();
         lead.iter().rev().for_each(|inst| start.step(inst, true));
-        let insts = || steps.iter().filter_map(|step| if let Step::Inst(inst) = step { Some(*inst) } else { None });
+        let insts =
+            || steps.iter().filter_map(|step| if let Step::Inst(inst) = step { Some(*inst) } else { None });
         let scalars = insts().take_while(|inst| !inst.is_valu() && !inst.is_vmem()).count();
         let opening: Vec<_> = insts().take(scalars + 1).collect();
         let mut empty = start.clone();
@@ -91,7 +102,10 @@ impl<'h> Weighing<'h> {
             clock.branch(cycles);
             clock
         };
-        self.with.push(Outcomes { empty: after(skipping).worth_since(&self.start), entered: self.enter(after(entering)) });
+        self.with.push(Outcomes {
+            empty: after(skipping).worth_since(&self.start),
+            entered: self.enter(after(entering)),
+        });
     }
 
     /// Allows the region to follow the skip and, if blocks will be placed, to be moved out of line.
@@ -155,7 +169,8 @@ pub(super) fn judge(
 ) -> Opinion {
     let mut steps = Vec::new();
     for visit in &run.path {
-        steps.extend(function[visit.block].items[..visit.items].iter().filter_map(Item::inst).map(Step::Inst));
+        steps
+            .extend(function[visit.block].items[..visit.items].iter().filter_map(Item::inst).map(Step::Inst));
         match visit.taken {
             Some(taken) if function[visit.block].branch().is_some() => {
                 steps.push(Step::Branch(hardware.edge(function, visit.block, taken)));
@@ -172,7 +187,10 @@ pub(super) fn judge(
         weighing.allow_any_layout(setting);
     } else {
         // A jump back to the join goes if the region is moved into line, and otherwise falls to every visit.
-        let last = run.path.last().filter(|visit| visit.taken == Some(false) && function[visit.block].branch().is_none());
+        let last = run
+            .path
+            .last()
+            .filter(|visit| visit.taken == Some(false) && function[visit.block].branch().is_none());
         let rejoin = last.map_or(0.0, |visit| hardware.edge(function, visit.block, false));
         let edge = |taken| hardware.edge(function, skip.block, taken);
         weighing.allow(edge(!skip.is_out_of_line), edge(skip.is_out_of_line) + rejoin);

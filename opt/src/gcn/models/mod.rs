@@ -65,7 +65,11 @@ impl<'c, 'a> Judge<'c, 'a> {
         }
         if !self.is_forward(skip.block, skip.join) {
             let is_inside = function.is_laid_out(skip.join);
-            return Err(Obstacle::general(if is_inside { "it goes backward" } else { "its target is not in the code" }));
+            return Err(Obstacle::general(if is_inside {
+                "it goes backward"
+            } else {
+                "its target is not in the code"
+            }));
         }
         let opinion = match &self.loops {
             Some(loops) => aco::judge(function, skip, loops, self.setting)?,
@@ -81,8 +85,9 @@ impl<'c, 'a> Judge<'c, 'a> {
     fn prove<'m>(&self, function: &Function<'m>, skip: SkipSite) -> Result<EmptyRun<'m>, Obstacle<'m>> {
         let prover = self.prover.as_ref().expect("made for every setting that needs proof");
         let run = prover.run(function, skip.block, skip.region, skip.join)?;
-        let is_promised =
-            || self.setting.safety == Safety::Compiler && !run.is_beyond_promise && skip.follows_mask(function);
+        let is_promised = || {
+            self.setting.safety == Safety::Compiler && !run.is_beyond_promise && skip.follows_mask(function)
+        };
         match &run.change {
             Some(change) if !is_promised() => Err(change.clone()),
             _ => Ok(run),
@@ -93,7 +98,16 @@ impl<'c, 'a> Judge<'c, 'a> {
 /// An opinion with no figures.
 pub(crate) fn opinion(model: Model, removes: bool, reason: String) -> Opinion {
     let verdict = if removes { Verdict::Removed } else { Verdict::Kept };
-    Opinion { model, verdict, reason, blocker: None, cost: None, break_even: None, probability: None, saving: None }
+    Opinion {
+        model,
+        verdict,
+        reason,
+        blocker: None,
+        cost: None,
+        break_even: None,
+        probability: None,
+        saving: None,
+    }
 }
 
 fn blocked(model: Model, obstacle: Obstacle<'_>) -> Opinion {

@@ -18,8 +18,10 @@ pub(crate) struct SkipSite {
 
 impl SkipSite {
     pub fn at(function: &Function<'_>, block: BlockId) -> Option<SkipSite> {
-        let is_out_of_line = !function[block].branch().filter(|branch| branch.tests_exec())?.is_taken_on_zero();
-        let (region, join) = (function[block].successor(is_out_of_line)?, function[block].successor(!is_out_of_line)?);
+        let is_out_of_line =
+            !function[block].branch().filter(|branch| branch.tests_exec())?.is_taken_on_zero();
+        let (region, join) =
+            (function[block].successor(is_out_of_line)?, function[block].successor(!is_out_of_line)?);
         Some(SkipSite { block, region, join, is_out_of_line })
     }
 
@@ -38,10 +40,13 @@ impl SkipSite {
         let exec = Reg::exec(function.target.wave());
         let mut earlier = function[self.block].insts().rev();
         let Some(mask) = earlier.find(|inst| inst.writes_exec()) else { return false };
-        let starts = |inst: &Inst, prefixes: &[&str]| prefixes.iter().any(|prefix| inst.opcode().starts_with(prefix));
-        let names_exec = |inst: &Inst| inst.operands().iter().skip(1).any(|source| source.reg() == Some(exec));
+        let starts =
+            |inst: &Inst, prefixes: &[&str]| prefixes.iter().any(|prefix| inst.opcode().starts_with(prefix));
+        let names_exec =
+            |inst: &Inst| inst.operands().iter().skip(1).any(|source| source.reg() == Some(exec));
         let mut is_saved = || {
-            let save = earlier.find(|inst| inst.writes_exec() || starts(inst, &["s_mov_b"]) && names_exec(inst));
+            let save =
+                earlier.find(|inst| inst.writes_exec() || starts(inst, &["s_mov_b"]) && names_exec(inst));
             save.is_some_and(|save| !save.writes_exec() || starts(save, &["s_or_saveexec"]))
         };
         !self.branch(function).is_folded

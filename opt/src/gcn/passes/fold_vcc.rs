@@ -45,7 +45,9 @@ enum Vcc {
 
 pub(super) fn run(function: &mut Function<'_>, context: &mut Context<'_, '_>) {
     let tests_vcc = |block: &BlockId| {
-        function[*block].branch().is_some_and(|branch| matches!(branch.condition, Condition::Vccz | Condition::Vccnz))
+        function[*block]
+            .branch()
+            .is_some_and(|branch| matches!(branch.condition, Condition::Vccz | Condition::Vccnz))
     };
     let blocks: Vec<_> = function.layout().filter(tests_vcc).collect();
     if blocks.is_empty() {
@@ -53,7 +55,8 @@ pub(super) fn run(function: &mut Function<'_>, context: &mut Context<'_, '_>) {
     }
     let (liveness, is_llvm) = (Liveness::new(function), context.setting.options.model.is_compiler());
     for block in blocks {
-        let Some((line, visits)) = function[block].branch().map(|b| (b.item.number(), b.counts.visits())) else {
+        let Some((line, visits)) = function[block].branch().map(|b| (b.item.number(), b.counts.visits()))
+        else {
             continue;
         };
         let folded = find_and(function, block, is_llvm).and_then(|and| fold(function, &liveness, &and));
@@ -65,9 +68,11 @@ pub(super) fn run(function: &mut Function<'_>, context: &mut Context<'_, '_>) {
 fn find_and(function: &Function<'_>, block: BlockId, is_llvm: bool) -> Result<And, &'static str> {
     let (vcc, exec) = (Reg::vcc(function.target.wave()), Reg::exec(function.target.wave()));
     let items = &function[block].items;
-    let is_writer = |item: &Item<'_>| item.inst().is_some_and(|inst| inst.writes_reg(vcc) || inst.writes_exec());
+    let is_writer =
+        |item: &Item<'_>| item.inst().is_some_and(|inst| inst.writes_reg(vcc) || inst.writes_exec());
     let index = items.iter().rposition(is_writer).ok_or("VCC is not set in this block")?;
-    let and = items[index].inst().filter(|inst| !inst.writes_exec()).ok_or("EXEC may change after VCC is set")?;
+    let and =
+        items[index].inst().filter(|inst| !inst.writes_exec()).ok_or("EXEC may change after VCC is set")?;
     let inverts = and.opcode().starts_with("s_andn2_b");
     let mask = match and.operands() {
         [result, a, b] if result.reg() == Some(vcc) && (inverts || and.opcode().starts_with("s_and_b")) => {
@@ -87,7 +92,9 @@ fn find_and(function: &Function<'_>, block: BlockId, is_llvm: bool) -> Result<An
 /// Instructions as LLVM counts them: a clause is one, and some that print as comments count too.
 fn llvm_length(items: &[Item<'_>]) -> usize {
     let is_pseudo = |words: &str| words.starts_with("implicit-def:") || words.starts_with("kill:");
-    let counts = |item: &&Item<'_>| item.inst().map_or(item.remark().is_some_and(is_pseudo), |inst| !inst.is_padding());
+    let counts = |item: &&Item<'_>| {
+        item.inst().map_or(item.remark().is_some_and(is_pseudo), |inst| !inst.is_padding())
+    };
     let clauses = items.iter().filter_map(Item::inst).filter(|inst| inst.opcode() == "s_clause");
     let bundled: usize = clauses.map(|clause| usize::from(clause.immediate().unwrap_or(0) % 64 + 1)).sum();
     items.iter().filter(counts).count().saturating_sub(bundled)
@@ -108,12 +115,18 @@ fn evaluate(function: &Function<'_>, and: &And) -> Result<(Vcc, Option<usize>), 
     const UNKNOWN: &str = "the mask is not a constant set in this block";
     let (vcc, exec) = (Reg::vcc(function.target.wave()), Reg::exec(function.target.wave()));
     let with = |is_ones: bool| if is_ones == and.inverts { Vcc::Zero } else { Vcc::Exec };
-    let Some(mask) = and.mask.reg() else { return Ok((with(constant(&and.mask, vcc).ok_or(UNKNOWN)?), None)) };
+    let Some(mask) = and.mask.reg() else {
+        return Ok((with(constant(&and.mask, vcc).ok_or(UNKNOWN)?), None));
+    };
     let items = &function[and.point.block].items[..and.point.index];
-    let index = items.iter().rposition(|item| item.inst().is_some_and(|inst| inst.writes_reg(mask))).ok_or(UNKNOWN)?;
+    let index = items
+        .iter()
+        .rposition(|item| item.inst().is_some_and(|inst| inst.writes_reg(mask)))
+        .ok_or(UNKNOWN)?;
     let writer = items[index].inst().filter(|inst| inst.writes().contains(&mask)).ok_or(UNKNOWN)?;
     let since = || items[index + 1..].iter().filter_map(Item::inst);
-    if mask == vcc && !and.inverts && writer.opcode().starts_with("v_cmp_") && !since().any(Inst::writes_exec) {
+    if mask == vcc && !and.inverts && writer.opcode().starts_with("v_cmp_") && !since().any(Inst::writes_exec)
+    {
         return Ok((Vcc::Unchanged, None));
     }
     let source = writer.operands().get(1).filter(|_| writer.opcode().starts_with("s_mov_b"));
@@ -124,7 +137,11 @@ fn evaluate(function: &Function<'_>, and: &And) -> Result<(Vcc, Option<usize>), 
     Ok((with(is_ones), Some(index).filter(|_| !since().any(|inst| inst.reads_reg(mask)))))
 }
 
-fn fold(function: &mut Function<'_>, liveness: &Liveness, and: &And) -> Result<(Verdict, &'static str), &'static str> {
+fn fold(
+    function: &mut Function<'_>,
+    liveness: &Liveness,
+    and: &And,
+) -> Result<(Verdict, &'static str), &'static str> {
     let (value, only_move) = evaluate(function, and)?;
     let Point { block, index } = and.point;
     let live = liveness.at(function, Point { block, index: index + 1 });
@@ -139,13 +156,17 @@ fn fold(function: &mut Function<'_>, liveness: &Liveness, and: &And) -> Result<(
         return Ok((Verdict::Rewritten, "the compare already cleared the inactive lanes"));
     }
     let vcc = Reg::vcc(function.target.wave());
-    let dead_move = only_move.filter(|_| and.mask.reg().is_some_and(|mask| mask == vcc || !live.touches(mask)));
+    let dead_move =
+        only_move.filter(|_| and.mask.reg().is_some_and(|mask| mask == vcc || !live.touches(mask)));
     let (bits, exec) = (function.target.wave().lanes(), Reg::exec(function.target.wave()));
     let replacement = if and.is_read || live.touches(Reg::SCC) {
         let ones = if value == Vcc::Zero { 0 } else { -1 };
         dead_move.map(|_| format!("s_and_b{bits} {vcc}, {exec}, {ones}"))
     } else if liveness.after(function, block).touches(vcc) {
-        Some(format!("s_mov_b{bits} {vcc}, {}", if value == Vcc::Zero { "0".into() } else { exec.to_string() }))
+        Some(format!(
+            "s_mov_b{bits} {vcc}, {}",
+            if value == Vcc::Zero { "0".into() } else { exec.to_string() }
+        ))
     } else {
         repair::delete(function, and.point);
         None

@@ -26,6 +26,7 @@ pub(super) fn run(function: &mut Function<'_>, context: &mut Context<'_, '_>) {
         let stays = crate::gcn::models::smoothed(counts.taken, counts.visits());
         let visits = context.sampled(counts.visits());
         let decision = context.record(line, Verdict::Rewritten, "it branched over a jump to the next block");
-        (decision.saving, decision.visits) = (Some(stays * (taken - not_taken) + (1.0 - stays) * not_taken), visits);
+        (decision.saving, decision.visits) =
+            (Some(stays * (taken - not_taken) + (1.0 - stays) * not_taken), visits);
     }
 }

@@ -18,7 +18,9 @@ pub(super) fn run(function: &mut Function<'_>, context: &mut Context<'_, '_>) {
     lower_returns(function, context);
     for block in function.layout().collect::<Vec<_>>() {
         let Some(jump) = function[block].jump() else { continue };
-        if let Some(next) = function[block].next().filter(|&next| function[block].successor(false) == Some(next)) {
+        if let Some(next) =
+            function[block].next().filter(|&next| function[block].successor(false) == Some(next))
+        {
             context.record(jump.number(), Verdict::Removed, "it jumps to the next block");
             function.continue_at(block, next);
         }
@@ -26,8 +28,10 @@ pub(super) fn run(function: &mut Function<'_>, context: &mut Context<'_, '_>) {
 }
 
 fn lower_returns(function: &mut Function<'_>, context: &mut Context<'_, '_>) {
-    let returns: Vec<BlockId> = function.layout().filter(|&block| matches!(function[block].exit(), Exit::Epilog)).collect();
-    let Some(last) = function.layout().last().filter(|&last| returns.iter().any(|&block| block != last)) else {
+    let returns: Vec<BlockId> =
+        function.layout().filter(|&block| matches!(function[block].exit(), Exit::Epilog)).collect();
+    let Some(last) = function.layout().last().filter(|&last| returns.iter().any(|&block| block != last))
+    else {
         return;
     };
     let runs_off = matches!(function[last].exit(), Exit::Off);

@@ -25,7 +25,8 @@ const REACH: usize = 19;
 
 pub(super) fn run(function: &mut Function<'_>, context: &mut Context<'_, '_>) {
     for block in function.layout().collect::<Vec<_>>() {
-        let is_on = |index: &usize| function[block].items[*index].inst().is_some_and(|inst| inst.opcode() == ON);
+        let is_on =
+            |index: &usize| function[block].items[*index].inst().is_some_and(|inst| inst.opcode() == ON);
         let ons: Vec<_> = (0..function[block].items.len()).filter(is_on).collect();
         // After a merge the first `on` still stands, so each need only be checked against the one before.
         let originals: Vec<_> = ons.iter().map(|&index| function[block].items[index].clone()).collect();

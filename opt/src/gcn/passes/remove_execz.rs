@@ -35,7 +35,8 @@ pub(super) fn run(function: &mut Function<'_>, context: &mut Context<'_, '_>) {
     for Judgement { line, visits, opinion, .. } in sweep(function, context) {
         let visits = context.sampled(visits);
         let decision = context.record(line, opinion.verdict, opinion.reason);
-        (decision.probability, decision.saving, decision.visits) = (opinion.probability, opinion.saving, visits);
+        (decision.probability, decision.saving, decision.visits) =
+            (opinion.probability, opinion.saving, visits);
     }
 }
 
@@ -59,7 +60,7 @@ pub(crate) fn sweep(function: &mut Function<'_>, context: &Context<'_, '_>) -> V
         let removes = opinion.verdict == Verdict::Removed;
         if opinion.verdict != Verdict::Blocked && context.planned(line) == Some(!removes) {
             opinion.verdict = if removes { Verdict::Kept } else { Verdict::Removed };
-            opinion.reason = format!("simulation favoured it, though by the cost model {}", opinion.reason);
+            opinion.reason = format!("the cost model was overruled: {}", opinion.reason);
         }
         if opinion.verdict == Verdict::Removed {
             run.iter().for_each(|run| reroute_counts(function, skip, run));
@@ -80,21 +81,20 @@ fn remove_needless(function: &mut Function<'_>, context: &Context<'_, '_>) -> Ve
     for block in function.layout().collect::<Vec<_>>() {
         let Some(skip) = SkipSite::at(function, block).filter(|_| nonzero.has_lanes(block)) else { continue };
         let (line, visits) = (skip.branch(function).item.number(), skip.samples(function).1);
-        let removes = context.planned(line).unwrap_or(true);
-        let reason = if removes { "some lane is always active here" } else { "simulation favoured it" };
+        if context.planned(line) == Some(false) {
+            continue;
+        }
         let saving = if skip.is_out_of_line { 0 } else { context.setting.costs.not_taken() };
         let opinion = Opinion {
             break_even: Some(0.0),
             probability: Some(1.0),
             saving: Some(saving.into()),
-            ..opinion(context.setting.options.model, removes, reason.into())
+            ..opinion(context.setting.options.model, true, "some lane is always active here".into())
         };
-        if removes {
-            function.decide_branch(block, skip.is_out_of_line);
-            function.settle(block);
-            function.prune(skip.join);
-            judgements.push(Judgement { block, line, visits, opinion });
-        }
+        function.decide_branch(block, skip.is_out_of_line);
+        function.settle(block);
+        function.prune(skip.join);
+        judgements.push(Judgement { block, line, visits, opinion });
     }
     judgements
 }
@@ -137,7 +137,8 @@ fn bring_into_line(function: &mut Function<'_>, skip: SkipSite) {
         }
     }
     let previous = function[skip.region].previous().filter(|&previous| !function[previous].falls_through());
-    let is_whole = |&last: &BlockId| matches!(function[last].exit(), Exit::Jump(..) | Exit::End | Exit::Leave);
+    let is_whole =
+        |&last: &BlockId| matches!(function[last].exit(), Exit::Jump(..) | Exit::End | Exit::Leave);
     if let (Some(previous), Some(last)) = (previous, moved.last().copied().filter(is_whole))
         && !moved.contains(&skip.block)
     {

@@ -50,7 +50,8 @@ pub(super) fn run(function: &mut Function<'_>, context: &mut Context<'_, '_>) {
     let mut covered: Option<Point> = None;
     for block in function.layout() {
         let items = &function[block].items;
-        let live = live_before_each(function, &liveness, block, items.iter().any(|item| sampled(item).is_some()));
+        let live =
+            live_before_each(function, &liveness, block, items.iter().any(|item| sampled(item).is_some()));
         for (index, item) in items.iter().enumerate() {
             covered.take_if(|end| *end == Point { block, index });
             let Some(site) = sampled(item).filter(|_| covered.is_none()) else { continue };
@@ -67,7 +68,12 @@ pub(super) fn run(function: &mut Function<'_>, context: &mut Context<'_, '_>) {
 }
 
 /// What is live before each item of a block, and after the last.
-fn live_before_each(function: &Function<'_>, liveness: &Liveness, block: BlockId, is_needed: bool) -> Vec<RegSet> {
+fn live_before_each(
+    function: &Function<'_>,
+    liveness: &Liveness,
+    block: BlockId,
+    is_needed: bool,
+) -> Vec<RegSet> {
     if !is_needed {
         return Vec::new();
     }
@@ -91,7 +97,9 @@ fn consider(
     let function = finder.function;
     let (from, line) = (finder.start(mask)?, function[finder.block].items[mask].number());
     let probability = smoothed(site.visits() - site.none, site.visits());
-    let planned = finder.region(from).and_then(|(to, region)| Ok((to, repair::prepare_skip(function, from, to, &region)?, region)));
+    let planned = finder
+        .region(from)
+        .and_then(|(to, region)| Ok((to, repair::prepare_skip(function, from, to, &region)?, region)));
     let (to, prelude, region) = match planned {
         Ok(planned) => planned,
         Err(reason) => {
@@ -106,7 +114,8 @@ fn consider(
     let saving = -weighing.saving(probability);
     let (inserts, reason) = context.choose(line, saving, LEAST_SAVING);
     let decision = context.record(line, if inserts { Verdict::Inserted } else { Verdict::Kept }, reason);
-    (decision.probability, decision.saving, decision.visits) = (Some(probability), Some(saving), Some(site.visits()));
+    (decision.probability, decision.saving, decision.visits) =
+        (Some(probability), Some(saving), Some(site.visits()));
     let counts = Counts { taken: site.none, fallen: site.visits() - site.none };
     inserts.then_some(Insertion { from, to, prelude, counts, line })
 }
@@ -127,7 +136,9 @@ impl<'f> Finder<'f, '_> {
         for (position, item) in block.items.iter().enumerate().skip(index).take(LONGEST) {
             match item.inst() {
                 Some(inst) if inst.writes_exec() => return None,
-                Some(inst) if inst.class() == Class::Scalar && !inst.opcode().starts_with("s_getpc") => index = position + 1,
+                Some(inst) if inst.class() == Class::Scalar && !inst.opcode().starts_with("s_getpc") => {
+                    index = position + 1
+                }
                 Some(inst) if !inst.is_padding() => break,
                 _ => {}
             }
@@ -141,13 +152,18 @@ impl<'f> Finder<'f, '_> {
     fn region(&self, from: Point) -> Result<(Point, Vec<&'f Inst>), &'static str> {
         let function = self.function;
         let start = Prover::empty_state(function, from);
-        let (mut state, mut written, mut insts, mut best) = (start.clone(), RegSet::default(), Vec::new(), None);
+        let (mut state, mut written, mut insts, mut best) =
+            (start.clone(), RegSet::default(), Vec::new(), None);
         let (mut point, mut live, mut clause) = (from, None, 0u16);
         for _ in 0..LONGEST {
             let block = &function[point.block];
             let Some(item) = block.items.get(point.index) else {
-                let is_straight = |next: &BlockId| block.branch().is_none() && function[*next].predecessors().len() == 1;
-                let Some(next) = block.next().filter(|next| block.falls_through() && is_straight(next)) else { break };
+                let is_straight =
+                    |next: &BlockId| block.branch().is_none() && function[*next].predecessors().len() == 1;
+                let Some(next) = block.next().filter(|next| block.falls_through() && is_straight(next))
+                else {
+                    break;
+                };
                 point = Point { block: next, index: 0 };
                 live = Some(live_before_each(function, self.liveness, next, true));
                 continue;
@@ -163,10 +179,17 @@ impl<'f> Finder<'f, '_> {
             }
             insts.push(inst);
             written = written.union(RegSet::of(inst.writes()));
-            clause = if inst.opcode() == "s_clause" { inst.immediate().unwrap_or(0) % 64 + 1 } else { clause.saturating_sub(1) };
+            clause = if inst.opcode() == "s_clause" {
+                inst.immediate().unwrap_or(0) % 64 + 1
+            } else {
+                clause.saturating_sub(1)
+            };
             let live = live.as_deref().unwrap_or(self.live)[point.index];
             // Padding belongs to the instruction after it.
-            if clause == 0 && !inst.is_padding() && state.changed_since(&start, written.intersection(live)) == RegSet::default() {
+            if clause == 0
+                && !inst.is_padding()
+                && state.changed_since(&start, written.intersection(live)) == RegSet::default()
+            {
                 best = Some((point, insts.len()));
             }
         }

@@ -42,7 +42,8 @@ struct Thread {
 pub(super) fn run(function: &mut Function<'_>, context: &mut Context<'_, '_>) {
     let nonzero = Nonzero::new(function);
     let edges = function.layout().flat_map(|from| [(from, true), (from, false)]);
-    let threads: Vec<_> = edges.filter_map(|(from, by_branch)| find(function, &nonzero, from, by_branch)).collect();
+    let threads: Vec<_> =
+        edges.filter_map(|(from, by_branch)| find(function, &nonzero, from, by_branch)).collect();
     if threads.is_empty() {
         return;
     }
@@ -54,9 +55,11 @@ pub(super) fn run(function: &mut Function<'_>, context: &mut Context<'_, '_>) {
     };
     for stale in threads {
         // An earlier rewrite may have changed the edge, or what is known on it.
-        let thread = find(function, &nonzero, stale.from, stale.by_branch).filter(|t| t.through == stale.through);
+        let thread =
+            find(function, &nonzero, stale.from, stale.by_branch).filter(|t| t.through == stale.through);
         let Some(thread) = thread else { continue };
-        let (line, visits) = (function[thread.from].last_line(), frequency.along(function, thread.from, thread.by_branch));
+        let (line, visits) =
+            (function[thread.from].last_line(), frequency.along(function, thread.from, thread.by_branch));
         let subject = format!("it decides the branch on line {}", function[thread.through].last_line());
         let copy = refusal.and_then(|()| match divergence.is_divergent(function, thread.through) {
             true => Err("that branch is divergent"),
@@ -71,7 +74,8 @@ pub(super) fn run(function: &mut Function<'_>, context: &mut Context<'_, '_>) {
             }
         };
         let saving = saving(function, &hardware, thread, &copy);
-        let (threads, reason) = context.choose(line, if visits == Some(0) { saving.min(0.0) } else { saving }, 0.0);
+        let (threads, reason) =
+            context.choose(line, if visits == Some(0) { saving.min(0.0) } else { saving }, 0.0);
         let verdict = if threads { Verdict::Rewritten } else { Verdict::Kept };
         let decision = context.record(line, verdict, format!("{subject}; {reason}"));
         (decision.saving, decision.visits) = (Some(saving), visits);
@@ -84,12 +88,17 @@ pub(super) fn run(function: &mut Function<'_>, context: &mut Context<'_, '_>) {
 /// Evaluates the only way into an edge, and then the block after it.
 fn find(function: &Function<'_>, nonzero: &Nonzero, from: BlockId, by_branch: bool) -> Option<Thread> {
     let through = function[from].successor(by_branch)?;
-    let branch = function[through].branch().filter(|_| through != from && function[through].items.len() <= LONGEST)?;
-    if function[from].successor(!by_branch) == Some(through) || matches!(function[from].exit(), Exit::Far(_)) {
+    let branch =
+        function[through].branch().filter(|_| through != from && function[through].items.len() <= LONGEST)?;
+    if function[from].successor(!by_branch) == Some(through) || matches!(function[from].exit(), Exit::Far(_))
+    {
         return None;
     }
     // A lone edge from a skip into the next mask decides nothing, and there are very many.
-    if branch.tests_exec() && function[through].insts().any(InstExt::writes_exec) && !sets_constant(function, from) {
+    if branch.tests_exec()
+        && function[through].insts().any(InstExt::writes_exec)
+        && !sets_constant(function, from)
+    {
         return None;
     }
     let only_predecessor = |&block: &BlockId| match function[block].predecessors() {
@@ -106,7 +115,9 @@ fn find(function: &Function<'_>, nonzero: &Nonzero, from: BlockId, by_branch: bo
         let block = &function[pair[0]];
         block.items.iter().skip(skipped).filter_map(Item::inst).for_each(|inst| state.step(inst));
         skipped = skipped.saturating_sub(block.items.len());
-        if let Some(branch) = block.branch().filter(|branch| skipped == 0 && Some(branch.target) != block.successor(false)) {
+        if let Some(branch) =
+            block.branch().filter(|branch| skipped == 0 && Some(branch.target) != block.successor(false))
+        {
             state.follow(branch, branch.target == pair[1]);
         }
     }
@@ -118,7 +129,9 @@ fn find(function: &Function<'_>, nonzero: &Nonzero, from: BlockId, by_branch: bo
 }
 
 fn sets_constant(function: &Function<'_>, block: BlockId) -> bool {
-    let is_constant = |inst: &Inst| inst.opcode().starts_with("s_mov_b") && inst.operands().iter().any(|o| o.int().is_some());
+    let is_constant = |inst: &Inst| {
+        inst.opcode().starts_with("s_mov_b") && inst.operands().iter().any(|o| o.int().is_some())
+    };
     function[block].insts().rev().take(HISTORY.1).any(is_constant)
 }
 
@@ -131,7 +144,12 @@ struct Duplicate<'m> {
     is_empty: bool,
 }
 
-fn copy_of<'m>(function: &Function<'m>, liveness: &Liveness, thread: Thread, budget: u64) -> Result<Duplicate<'m>, &'static str> {
+fn copy_of<'m>(
+    function: &Function<'m>,
+    liveness: &Liveness,
+    thread: Thread,
+    budget: u64,
+) -> Result<Duplicate<'m>, &'static str> {
     let block = &function[thread.through];
     let is_unique = |inst: &Inst| {
         inst.is_opaque() || inst.class() == Class::Barrier || inst.opcode().starts_with("s_getpc")
@@ -139,10 +157,16 @@ fn copy_of<'m>(function: &Function<'m>, liveness: &Liveness, thread: Thread, bud
     if block.insts().any(is_unique) || block.items.iter().any(Item::opens_inline_asm) {
         return Err("the block has an instruction that is never copied");
     }
-    let items: Vec<_> = block.items.iter().filter(|item| item.inst().is_some() || item.line().is_none()).cloned().collect();
-    let destination = block.successor(thread.taken).filter(|&to| to != thread.through).ok_or("that branch loops on itself")?;
+    let items: Vec<_> =
+        block.items.iter().filter(|item| item.inst().is_some() || item.line().is_none()).cloned().collect();
+    let destination = block
+        .successor(thread.taken)
+        .filter(|&to| to != thread.through)
+        .ok_or("that branch loops on itself")?;
     let (mut live, mut dead, mut size, mut is_empty) = (liveness.at_start(destination), Vec::new(), 0, true);
-    for (index, inst) in items.iter().enumerate().rev().filter_map(|(index, item)| Some((index, item.inst()?))) {
+    for (index, inst) in
+        items.iter().enumerate().rev().filter_map(|(index, item)| Some((index, item.inst()?)))
+    {
         let is_alu = inst.class() == Class::Scalar && !inst.writes().is_empty() && !inst.writes_exec();
         if is_alu && !inst.writes().iter().any(|&reg| live.touches(reg)) {
             dead.push(index);
@@ -168,10 +192,13 @@ fn saving(function: &Function<'_>, hardware: &Hardware<'_>, thread: Thread, copy
     let costs = hardware.costs;
     let dead = || copy.dead.iter().filter_map(|&index| copy.items[index].inst());
     // The branch waited for the last of the dead instructions.
-    let stall = dead().next().map_or(0, |last| costs.write_to_branch(last).saturating_sub(costs.issue(last, true)));
+    let stall =
+        dead().next().map_or(0, |last| costs.write_to_branch(last).saturating_sub(costs.issue(last, true)));
     let dropped = f64::from(stall + dead().map(|inst| costs.issue(inst, true)).sum::<u32>());
     let before = hardware.edge(function, from, by_branch) + dropped + hardware.edge(function, through, taken);
-    let onward = |after: BlockId| if function[after].next() == Some(destination) { 0.0 } else { hardware.jump(after, destination) };
+    let onward = |after: BlockId| {
+        if function[after].next() == Some(destination) { 0.0 } else { hardware.jump(after, destination) }
+    };
     let after = match (function[through].predecessors().len(), by_branch) {
         (1, _) => hardware.edge(function, from, by_branch) + onward(through),
         (_, true) if copy.is_empty => hardware.jump(from, destination),
@@ -212,6 +239,7 @@ fn free_place(function: &Function<'_>, near: BlockId) -> BlockId {
     if function[near].predecessors().len() == 1 {
         return near;
     }
-    let is_free = |&block: &BlockId| matches!(function[block].exit(), Exit::Jump(..) | Exit::End | Exit::Leave);
+    let is_free =
+        |&block: &BlockId| matches!(function[block].exit(), Exit::Jump(..) | Exit::End | Exit::Leave);
     function.layout_from(near).take(NEARBY).find(is_free).unwrap_or(near)
 }

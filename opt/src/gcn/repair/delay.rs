@@ -38,14 +38,17 @@ pub(super) fn forget_delays(function: &mut Function<'_>, point: Point) {
 
 fn split_hints(function: &mut Function<'_>, point: Point, keeps_own: bool) {
     let is_inst = |function: &Function<'_>, index: usize| function[point.block].items[index].inst().is_some();
-    let earlier: Vec<_> = (0..point.index).rev().filter(|&index| is_inst(function, index)).take(REACH).collect();
+    let earlier: Vec<_> =
+        (0..point.index).rev().filter(|&index| is_inst(function, index)).take(REACH).collect();
     for index in earlier {
         let hint = function[point.block].items[index].clone();
-        let Some((first, skip, second)) = fields(&hint).filter(|&(_, skip, second)| skip > 0 && second > 0) else {
+        let Some((first, skip, second)) = fields(&hint).filter(|&(_, skip, second)| skip > 0 && second > 0)
+        else {
             continue;
         };
         let length = function[point.block].items.len();
-        let target = (index + 1..length).filter(|&index| is_inst(function, index)).nth(skip).unwrap_or(length);
+        let target =
+            (index + 1..length).filter(|&index| is_inst(function, index)).nth(skip).unwrap_or(length);
         if target < point.index {
             continue;
         }

@@ -74,7 +74,10 @@ fn scalar_load_not_fenced(inst: &Inst) -> Scan {
 fn valu_sgpr_write_not_committed(inst: &Inst) -> Scan {
     let has_sgpr = |regs: &[Reg]| regs.iter().any(|reg| reg.bank == Bank::Scalar && reg.first < 106);
     let waits = inst.is_alu_wait() && inst.immediate().is_some_and(|fields| fields & VALU_SGPR_WRITES == 0);
-    Scan::of(inst.is_valu() && has_sgpr(inst.writes()), waits || matches!(inst.class(), Class::ScalarMemory(_)))
+    Scan::of(
+        inst.is_valu() && has_sgpr(inst.writes()),
+        waits || matches!(inst.class(), Class::ScalarMemory(_)),
+    )
 }
 
 fn alu_wait(function: &Function<'_>, fields: u16) -> String {

@@ -3,7 +3,9 @@
 use wavetune_sim::gcn::{Access, Bank, Class, Inst, Reg, Wait};
 use wavetune_sim::{Generation, WaveSize};
 
-use super::{SALU_WRITES, VALU_SGPR_WRITES, VALU_VCC_WRITES, VALU_VGPR_WRITES, alu_wait, missing_wait_states};
+use super::{
+    SALU_WRITES, VALU_SGPR_WRITES, VALU_VCC_WRITES, VALU_VGPR_WRITES, alu_wait, missing_wait_states,
+};
 use crate::gcn::ir::{Direction, Function, InstExt, Point, Scan};
 
 /// On gfx10.1, any branch between an LDS access and a vector memory access is a hazard.
@@ -64,7 +66,8 @@ impl Counter {
     }
 
     fn counts(self, inst: &Inst, has_store_counter: bool) -> bool {
-        let is_store = has_store_counter && inst.writes().is_empty()
+        let is_store = has_store_counter
+            && inst.writes().is_empty()
             && !matches!(inst.class(), Class::VectorMemory(Access::Load) | Class::Flat(Access::Load));
         inst.is_opaque()
             || match self {
@@ -80,8 +83,10 @@ impl Counter {
         let limit = |inst: &Inst| self.limit(inst.wait()?);
         let is_partial = |inst: &Inst| limit(inst).is_some_and(|limit| limit > 0);
         region.iter().any(|inst| counts(inst))
-            && function.may_find(from, Direction::Backward, |inst| Scan::of(counts(inst), limit(inst) == Some(0)))
-            && function.may_find(to, Direction::Forward, |inst| Scan::of(is_partial(inst), limit(inst) == Some(0)))
+            && function
+                .may_find(from, Direction::Backward, |inst| Scan::of(counts(inst), limit(inst) == Some(0)))
+            && function
+                .may_find(to, Direction::Forward, |inst| Scan::of(is_partial(inst), limit(inst) == Some(0)))
     }
 }
 
@@ -114,7 +119,8 @@ fn check_valu_hazards(function: &Function<'_>, from: Point, to: Point) -> Result
 
 fn last_sgpr_read_is_a_mask(inst: &Inst) -> Scan {
     const MASK_READERS: &[&str] = &["v_cndmask", "v_addc", "v_subb", "v_div_fmas"];
-    let reads_mask = MASK_READERS.iter().any(|name| inst.opcode().starts_with(name)) || inst.opcode().contains("_co_ci");
+    let reads_mask =
+        MASK_READERS.iter().any(|name| inst.opcode().starts_with(name)) || inst.opcode().contains("_co_ci");
     let reads_sgpr = inst.reads().iter().any(|reg| reg.bank == Bank::Scalar && reg.first < Reg::M0.first);
     Scan::of(reads_mask, inst.is_valu() && reads_sgpr)
 }
@@ -132,7 +138,9 @@ fn alu_waits(function: &Function<'_>, from: Point, region: &[&Inst]) -> Option<S
                 matches!(inst.class(), Class::Vector(Trans | DoubleTrans) | Class::Unknown)
             };
             let recent = function.nearby(from, Direction::Backward, 32);
-            if function.target.wave() == WaveSize::Wave64 || recent.is_none_or(|insts| insts.iter().any(is_trans)) {
+            if function.target.wave() == WaveSize::Wave64
+                || recent.is_none_or(|insts| insts.iter().any(is_trans))
+            {
                 fields &= !VALU_VGPR_WRITES;
             }
         }

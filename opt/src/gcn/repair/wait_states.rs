@@ -17,14 +17,19 @@ pub(crate) fn missing_wait_states(function: &Function<'_>, before: Point, after:
     let target = function.target;
     let window = if target.cdna() > 0 { MATRIX } else { ORDINARY };
     let producers = function.nearby(before, Direction::Backward, window);
-    let Some((producers, consumers)) = producers.zip(function.nearby(after, Direction::Forward, window)) else {
+    let Some((producers, consumers)) = producers.zip(function.nearby(after, Direction::Forward, window))
+    else {
         return window;
     };
     let mut missing = 0;
     for &(producer, back) in &producers {
         let reach = if matches!(producer.class(), Class::Matrix { .. }) { window } else { ORDINARY };
         for &(consumer, ahead) in consumers.iter().filter(|(_, ahead)| back + ahead < reach) {
-            let needed = if target.is_rdna() { on_rdna(producer, consumer) } else { on_gcn(target, producer, consumer) };
+            let needed = if target.is_rdna() {
+                on_rdna(producer, consumer)
+            } else {
+                on_gcn(target, producer, consumer)
+            };
             missing = missing.max(needed.saturating_sub(back + ahead));
         }
     }
@@ -36,7 +41,8 @@ fn longest(rules: &[(bool, u32)]) -> u32 {
 }
 
 fn on_rdna(first: &Inst, second: &Inst) -> u32 {
-    let is_atomic = matches!(first.class(), Class::VectorMemory(Access::Atomic) | Class::Flat(Access::Atomic));
+    let is_atomic =
+        matches!(first.class(), Class::VectorMemory(Access::Atomic) | Class::Flat(Access::Atomic));
     longest(&[
         (is_atomic && second.opcode() == "s_denorm_mode", 3),
         (first.class() == Class::Mode && touches_mode(second), 2),
@@ -56,7 +62,13 @@ fn on_gcn(target: Target, first: &Inst, second: &Inst) -> u32 {
     let uses_m0 = second.class() != Class::Scalar || second.is_opaque();
     let general = longest(&[
         (first.opcode().starts_with("s_set") && first.class() != Class::Branch && !is_gpr_idx(first), 2),
-        (first.writes_reg(Reg::M0) && !is_gpr_idx(first) && uses_m0 && !matches!(second.class(), Class::Vector(_)), 1),
+        (
+            first.writes_reg(Reg::M0)
+                && !is_gpr_idx(first)
+                && uses_m0
+                && !matches!(second.class(), Class::Vector(_)),
+            1,
+        ),
         (first.writes_reg(Reg::M0) && second.opcode().starts_with("v_interp"), 1),
         (first.is_vmem() && second.is_valu() && clobbers(&is_wide), if target.cdna() >= 3 { 2 } else { 1 }),
         // Neighbouring accesses form a clause, which is replayed whole after a page fault.
@@ -73,14 +85,17 @@ fn after_valu(target: Target, first: &Inst, second: &Inst) -> u32 {
     };
     let (feeds_sgpr, feeds_vgpr, sets_exec) = (feeds(true), feeds(false), first.writes_exec());
     let is_vector = |reg: &&Reg| reg.bank != Bank::Scalar;
-    let shares_vgpr = first.writes().iter().filter(is_vector).any(|&r| second.reads_reg(r) || second.writes_reg(r));
+    let shares_vgpr =
+        first.writes().iter().filter(is_vector).any(|&r| second.reads_reg(r) || second.writes_reg(r));
     let is_matrix = |inst: &Inst| matches!(inst.class(), Class::Matrix { .. });
     let is_lane = second.class() == Class::Lane;
     let crosses_lanes = is_dpp(second) || second.opcode().starts_with("v_permlane");
-    let reads_flag = second.is_valu() && ["vccz", "execz"].iter().any(|name| second.to_string().contains(name));
+    let reads_flag =
+        second.is_valu() && ["vccz", "execz"].iter().any(|name| second.to_string().contains(name));
     let is_cdna3 = target.cdna() >= 3;
     let overwrites_input = first.reads().iter().filter(is_vector).any(|&reg| second.writes_reg(reg));
-    let is_accumulator_move = first.opcode().starts_with("v_accvgpr") || second.opcode().starts_with("v_accvgpr");
+    let is_accumulator_move =
+        first.opcode().starts_with("v_accvgpr") || second.opcode().starts_with("v_accvgpr");
     let is_late = matches!(first.class(), Class::Vector(Rate::Trans | Rate::DoubleTrans))
         || !first.modifiers().is_empty()
         || first.opcode().starts_with("v_cvt_s")
@@ -93,7 +108,13 @@ fn after_valu(target: Target, first: &Inst, second: &Inst) -> u32 {
         (sets_exec && (is_lane || is_matrix(second) || is_accumulator_move), 4),
         (is_matrix(first) && (shares_vgpr || overwrites_input || is_matrix(second)), MATRIX),
         (shares_vgpr && (is_accumulator_move || first.opcode().starts_with("v_dot")), 3),
-        (target.cdna() == 2 && feeds_vgpr && second.is_vmem() && first.class() == Class::Vector(Rate::DoubleMul), 2),
+        (
+            target.cdna() == 2
+                && feeds_vgpr
+                && second.is_vmem()
+                && first.class() == Class::Vector(Rate::DoubleMul),
+            2,
+        ),
         (is_cdna3 && feeds_sgpr && second.is_valu(), 2),
         (is_cdna3 && shares_vgpr && second.is_valu() && (is_late || is_lane), 1),
     ])

@@ -30,11 +30,13 @@ pub(super) struct Chains<'f, 'm> {
 impl<'f, 'm> Chains<'f, 'm> {
     /// Starts from the present layout.
     pub fn new(function: &'f Function<'m>, blocks: &'f [BlockId], links: Vec<Vec<Link>>) -> Self {
-        let last = blocks.last().copied().filter(|&last| matches!(function[last].exit(), Exit::Off | Exit::Epilog));
+        let last =
+            blocks.last().copied().filter(|&last| matches!(function[last].exit(), Exit::Off | Exit::Epilog));
         let (chosen, owners) = (vec![None; links.len()], vec![None; links.len()]);
         let mut chains = Chains { function, blocks, links, chosen, owners, last };
         for &block in blocks {
-            let link = chains.links[block.index()].iter().find(|link| Some(link.to) == function[block].next());
+            let link =
+                chains.links[block.index()].iter().find(|link| Some(link.to) == function[block].next());
             chains.choose(block, link.copied());
         }
         chains
@@ -58,14 +60,19 @@ impl<'f, 'm> Chains<'f, 'm> {
         let mut chains: Vec<Vec<_>> = heads.map(|&head| self.chain_from(head).collect()).collect();
         chains.sort_by_cached_key(|chain| chain.iter().map(|block| positions[block.index()]).min());
         if let Some(index) = chains.iter().position(|chain| chain.last().copied() == self.last) {
-            let tail = if index == 0 && chains.len() > 1 { Vec::from_iter(chains[0].pop()) } else { chains.remove(index) };
+            let tail = if index == 0 && chains.len() > 1 {
+                Vec::from_iter(chains[0].pop())
+            } else {
+                chains.remove(index)
+            };
             chains.push(tail);
         }
         chains.concat()
     }
 
     fn chain_from(&self, head: BlockId) -> impl Iterator<Item = BlockId> {
-        let next = move |block: &BlockId| self.chosen[block.index()].map(|link| link.to).filter(|&to| to != head);
+        let next =
+            move |block: &BlockId| self.chosen[block.index()].map(|link| link.to).filter(|&to| to != head);
         std::iter::successors(Some(head), next)
     }
 
@@ -86,13 +93,18 @@ impl<'f, 'm> Chains<'f, 'm> {
     /// Gives a block one of its links. The block that this displaces takes its other link, and so on, as far
     /// as is best. Says whether anything was gained.
     fn exchange(&mut self, block: BlockId, choice: usize) -> bool {
-        let link = self.links[block.index()].get(choice).copied().filter(|&link| self.chosen[block.index()] != Some(link));
+        let link = self.links[block.index()]
+            .get(choice)
+            .copied()
+            .filter(|&link| self.chosen[block.index()] != Some(link));
         let (mut next, mut journal) = (link.map(|link| (block, link)), Vec::new());
         let (mut total, mut best) = (0.0, (1e-6, 0));
         for _ in 0..DEPTH {
             let Some((block, link)) = next else { break };
             let displaced = self.owners[link.to.index()];
-            for (changed, link) in displaced.map(|other| (other, None)).into_iter().chain([(block, Some(link))]) {
+            for (changed, link) in
+                displaced.map(|other| (other, None)).into_iter().chain([(block, Some(link))])
+            {
                 total += link.map_or(0.0, |link| link.gain) - self.gain(changed);
                 journal.push((changed, self.chosen[changed.index()]));
                 self.choose(changed, link);
@@ -100,7 +112,8 @@ impl<'f, 'm> Chains<'f, 'm> {
             if total > best.0 {
                 best = (total, journal.len());
             }
-            let other_link = |other: BlockId| Some((other, *self.links[other.index()].iter().find(|l| l.to != link.to)?));
+            let other_link =
+                |other: BlockId| Some((other, *self.links[other.index()].iter().find(|l| l.to != link.to)?));
             next = displaced.and_then(other_link);
         }
         journal.drain(best.1..).rev().for_each(|(block, link)| self.choose(block, link));
@@ -125,8 +138,10 @@ impl<'f, 'm> Chains<'f, 'm> {
 
     fn loss(&self, block: BlockId) -> f64 {
         let Some(link) = self.chosen[block.index()] else { return 0.0 };
-        let way_out = self.links[block.index()].iter().filter(|other| self.owners[other.to.index()].is_none());
-        let free = self.function[link.to].predecessors().iter().filter(|from| self.chosen[from.index()].is_none());
+        let way_out =
+            self.links[block.index()].iter().filter(|other| self.owners[other.to.index()].is_none());
+        let free =
+            self.function[link.to].predecessors().iter().filter(|from| self.chosen[from.index()].is_none());
         let way_in = free.flat_map(|from| &self.links[from.index()]).filter(|other| other.to == link.to);
         let most = |most: f64, link: &Link| most.max(link.gain);
         link.gain - way_out.fold(0.0, most) - way_in.fold(0.0, most)
@@ -138,7 +153,9 @@ impl<'f, 'm> Chains<'f, 'm> {
         for &block in self.blocks {
             match self.chosen[block.index()] {
                 Some(link) => drop(chains.union(block.index(), link.to.index())),
-                None => loose.extend(self.links[block.index()].iter().filter(|l| l.gain > 0.0).map(|&link| (block, link))),
+                None => loose.extend(
+                    self.links[block.index()].iter().filter(|l| l.gain > 0.0).map(|&link| (block, link)),
+                ),
             }
         }
         loose.sort_by(|a, b| b.1.gain.total_cmp(&a.1.gain));

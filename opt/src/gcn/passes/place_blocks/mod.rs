@@ -45,19 +45,27 @@ pub(super) fn run(function: &mut Function<'_>, context: &mut Context<'_, '_>) {
     }
     let order = Chains::new(function, &blocks, links).order();
     let cycles = |function: &Function<'_>, hardware: &Hardware<'_>, block| {
-        let edge = |taken| frequency.along(function, block, taken) as f64 * hardware.edge(function, block, taken);
+        let edge =
+            |taken| frequency.along(function, block, taken) as f64 * hardware.edge(function, block, taken);
         edge(false) + function[block].branch().map_or(0.0, |_| edge(true))
     };
-    let before: Vec<_> = blocks.iter().map(|&b| (falls_to(function, b), cycles(function, &hardware, b), function[b].last_line())).collect();
+    let before: Vec<_> = blocks
+        .iter()
+        .map(|&b| (falls_to(function, b), cycles(function, &hardware, b), function[b].last_line()))
+        .collect();
     let mut placed = function.clone();
     arrange(&mut placed, &order);
     let placed_hardware = Hardware::new(&placed, context.setting);
-    let saved = |(&block, before): (&BlockId, &(_, f64, _))| before.1 - cycles(&placed, &placed_hardware, block);
+    let saved =
+        |(&block, before): (&BlockId, &(_, f64, _))| before.1 - cycles(&placed, &placed_hardware, block);
     let is_planned = before.iter().any(|&(.., line)| context.planned(line) == Some(true));
     let pays = is_planned || blocks.iter().zip(&before).map(saved).sum::<f64>() > 0.0;
     for (&block, old) in blocks.iter().zip(&before) {
         let (visits, is_changed) = (frequency.of(block), pays && falls_to(&placed, block) != old.0);
-        if is_changed || visits > 0 && function[block].jump().is_some() || visits > 0 && function[block].branch().is_some() {
+        if is_changed
+            || visits > 0 && function[block].jump().is_some()
+            || visits > 0 && function[block].branch().is_some()
+        {
             let (verdict, reason) = match falls_to(&placed, block) {
                 _ if !is_changed => (Verdict::Kept, "no other order is expected to be faster"),
                 Some(_) => (Verdict::Rewritten, "another successor now follows it"),
@@ -65,7 +73,8 @@ pub(super) fn run(function: &mut Function<'_>, context: &mut Context<'_, '_>) {
             };
             let decision = context.record(old.2, verdict, reason);
             decision.visits = Some(visits);
-            decision.saving = is_changed.then(|| hardware.worth(saved((&block, old)), 0.0) / visits.max(1) as f64);
+            decision.saving =
+                is_changed.then(|| hardware.worth(saved((&block, old)), 0.0) / visits.max(1) as f64);
         }
     }
     if pays {
@@ -103,7 +112,8 @@ fn links_from(
         gain = if is_current { gain * INERTIA + 1.0 } else { gain };
         let is_forced = planned.is_some_and(|changes| changes != is_current);
         let can_follow = to != block && to != Function::ENTRY && function.is_laid_out(to);
-        (can_follow && (is_current || planned != Some(false))).then_some(Link { to, gain: if is_forced { FORCED } else { gain } })
+        (can_follow && (is_current || planned != Some(false)))
+            .then_some(Link { to, gain: if is_forced { FORCED } else { gain } })
     };
     [false, true].into_iter().filter_map(link).collect()
 }
@@ -132,7 +142,8 @@ fn arrange(function: &mut Function<'_>, order: &[BlockId]) {
 
 /// The `.loc` in force at the start of each block.
 fn source_places<'m>(function: &Function<'m>) -> Vec<Option<Item<'m>>> {
-    let (mut places, mut place) = (vec![None; function.block_count()], None);
+    let mut places = vec![None; function.block_count()];
+    let mut place: Option<&Item<'m>> = None;
     for block in function.layout() {
         places[block.index()] = place.cloned();
         place = function[block].all_items().rfind(|item| item.is_directive(".loc")).or(place);
@@ -142,7 +153,11 @@ fn source_places<'m>(function: &Function<'m>) -> Vec<Option<Item<'m>>> {
 
 /// The padding before a rotated loop's old header would run on every trip, so the new top takes it.
 fn move_alignment(function: &mut Function<'_>, from: BlockId, to: BlockId) {
-    let lead = function[from].items.iter().take_while(|item| item.inst().is_none()).position(|item| item.alignment().is_some());
+    let lead = function[from]
+        .items
+        .iter()
+        .take_while(|item| item.inst().is_none())
+        .position(|item| item.alignment().is_some());
     if let Some(index) = lead {
         let directive = function.items_mut(from).remove(index);
         function.items_mut(to).insert(0, directive);
