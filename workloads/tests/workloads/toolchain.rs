@@ -1,0 +1,79 @@
+//! The ignored tests need LLVM 22, LLVM 19 and their device libraries. `make kernels` runs them.
+
+use wavetune_sim::{Code, Target};
+use wavetune_workloads::{Check, Input, Source, SourceOptions, Stage, Toolchain, Workload};
+
+use crate::{Folder, assert_says, fixture, run};
+
+fn options(target: &str) -> SourceOptions {
+    SourceOptions::for_target(target.parse().unwrap())
+}
+
+#[test]
+fn a_missing_program_is_named_with_its_package() {
+    for (file, target, package) in [("k.cl", "gfx900", "clang-22"), ("k.ll", "cayman", "llvm-19")] {
+        let mut options = options(target);
+        options.toolchain.llvm = Some(fixture("kernels"));
+        assert_says(&Source::parse(file, b"", &options).unwrap_err(), package);
+    }
+}
+
+#[test]
+fn source_code_needs_a_target_that_it_suits() {
+    let open = |name: &str, text: &str, options| Source::parse(name, text.as_bytes(), &options).unwrap_err();
+    assert_says(&open("k.cl", "", SourceOptions::default()), "--target");
+    assert_says(&open("k.ll", "target triple = \"x86_64\"", options("gfx900")), "not an AMD GPU");
+    assert_says(
+        &open("k.ll", "attributes #0 = { \"target-cpu\"=\"gfx942\" }", options("gfx900")),
+        "made for gfx942",
+    );
+}
+
+#[test]
+#[ignore = "needs LLVM"]
+fn files_named_like_options_compile_and_run() {
+    let folder = Folder::new();
+    folder.write("three.h", "#define THREE 3");
+    let kernel = "#include \"three.h\"\nkernel void k(global int *x) { x[get_global_id(0)] *= THREE; }";
+    for (name, target) in [("-o.cl", "gfx1100"), ("@three.h.cl", "gfx803"), ("$(a) \"é\".cl", "cypress")] {
+        folder.write(name, kernel);
+        let text = format!(
+            "code = '{name}'\nbuffers.x = {{ type = 'i32', values = [1, 2], expect = [3, 6] }}\n\
+             [[launch]]\nkernel = 'k'\ngrid = [2]\ngroup = [1]\nargs = ['x']"
+        );
+        let workload = folder.workload(text).unwrap();
+        let source = workload.source(&options(target)).unwrap();
+        assert_eq!(run(&source.code, &workload.instance(Input::Measured).unwrap()), Ok(Check::Passed));
+    }
+}
+
+/// The instructions and descriptors of assembly, or the bodies of MIR.
+fn essence(code: &str) -> Vec<&str> {
+    let body = code.split_once("\nbody:").map_or(code, |(_, body)| body);
+    let body = body.split(".amdgpu_metadata").next().unwrap().lines().map(str::trim);
+    body.filter(|line| line.starts_with(".amdhsa_") || !line.starts_with(['.', ';'])).collect()
+}
+
+#[test]
+#[ignore = "needs LLVM"]
+fn borrowed_code_is_what_llvm_emits_for_the_borrower() {
+    let mut toolchain = Toolchain::default();
+    toolchain.terse = true;
+    let mut different = Vec::new();
+    for target in Target::all().filter(|target| !fixture(&format!("generated/{target}")).exists()) {
+        let mut options = SourceOptions::for_target(target);
+        options.toolchain.llvm = Some(fixture("kernels"));
+        for workload in Workload::builtins() {
+            let Ok(borrowed) = workload.source(&options) else { continue };
+            let path = fixture(&format!("kernels/{}.cl", workload.name()));
+            let stage =
+                if let Code::R600(_) = borrowed.code { Stage::Unstructured } else { Stage::BeforePeephole };
+            let own =
+                toolchain.compile(&path, &std::fs::read_to_string(&path).unwrap(), target, stage).unwrap();
+            if essence(&borrowed.text) != essence(&String::from_utf8(own).unwrap()) {
+                different.push(format!("{} on {target}", workload.name()));
+            }
+        }
+    }
+    assert_eq!(different, [""; 0]);
+}
