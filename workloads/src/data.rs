@@ -11,7 +11,7 @@ use crate::text;
 /// A data file whose type and size have been checked. Errors are causes: the caller knows the place.
 #[derive(Clone, Debug)]
 pub(crate) struct DataFile {
-    path: PathBuf,
+    pub path: PathBuf,
     pub layout: Layout,
 }
 

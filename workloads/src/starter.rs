@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use wavetune_sim::{Kernel, Parameter, ParameterKind};
+use wavetune_sim::gcn::Statement;
+use wavetune_sim::{Code, Kernel, Parameter, ParameterKind};
 
 use crate::Source;
 use crate::element::{Class, Element};
@@ -16,6 +17,11 @@ const ITEMS: u32 = 4096;
 const SIDE: u32 = 64;
 const ELEMENTS: u32 = ITEMS * SIDE;
 
+const COUNT_NAMES: &[&str] = &["n", "N", "count", "len", "length", "size", "n_elements"];
+
+const NO_PARAMETERS: &str =
+    "    # The code does not describe its parameters: list them in order, as \"x\" or { i32 = 1 }.\n";
+const LDS: &str = "lds = 0  # bytes of dynamic LDS: HIP's `extern __shared__`, Triton's `metadata.shared`\n";
 const PREFACE: &str = "\
 # Every size and value here is a guess. Data decides which branches are taken, so replace the random
 # buffers with real ones (file = \"x.npy\") before trusting a profile or a saving.
@@ -32,7 +38,7 @@ pub fn starter(source: &Source, code_path: &Path, kernel: Option<&str>) -> Resul
         return Err(Error::bad(message).in_file(source.path.as_ref()));
     }
     let mut buffers = Buffers::default();
-    let launches: String = chosen.iter().map(|kernel| launch(kernel, &mut buffers)).collect();
+    let launches: String = chosen.iter().map(|kernel| launch(&source.code, kernel, &mut buffers)).collect();
     let (code, target) = (quoted(&code_path.to_string_lossy()), source.code.target());
     Ok(format!(
         "{PREFACE}format = 1\ncode = {code}\ntarget = \"{target}\"\n\n[buffers]\n{}{launches}",
@@ -44,54 +50,75 @@ fn quoted(text: &str) -> String {
     toml::Value::from(text).to_string()
 }
 
-fn launch(kernel: &Kernel, buffers: &mut Buffers) -> String {
-    let group = kernel.required_group.unwrap_or([kernel.max_group_items.unwrap_or(256).clamp(1, 256), 1, 1]);
+fn launch(code: &Code, kernel: &Kernel, buffers: &mut Buffers) -> String {
+    let items = kernel.max_group_items.unwrap_or(256).clamp(1, 256);
+    let guess = if items >= 64 && is_planar(code, kernel) { [8, 8, 1] } else { [items, 1, 1] };
+    let group = kernel.required_group.unwrap_or(guess);
     let dimensions = group.iter().rposition(|&size| size > 1).map_or(1, |last| last + 1);
     let group = &group[..dimensions];
     let extent = [ITEMS, SIDE, 16][dimensions - 1];
     let grid: Vec<u32> = group.iter().map(|&size| extent.next_multiple_of(size.max(1))).collect();
-    let args: String = match &kernel.parameters {
-        None => {
-            "    # The code does not describe its parameters: list them in order, as \"x\" or { i32 = 1 }.\n"
-                .into()
-        }
-        Some(parameters) => {
-            let line = |(index, parameter)| {
-                let note = describe(parameter).replace(char::is_control, " ").replace('`', "");
-                format!("    {},  # {note}\n", argument(parameter, index, grid[0], buffers))
-            };
-            parameters.iter().enumerate().map(line).collect()
-        }
-    };
+    let args =
+        kernel.parameters.as_ref().map_or(NO_PARAMETERS.into(), |all| arguments(all, grid[0], buffers));
     let name = quoted(&kernel.name);
-    format!("\n[[launch]]\nkernel = {name}\ngrid = {grid:?}\ngroup = {group:?}\nargs = [\n{args}]\nlds = 0\n")
+    format!("\n[[launch]]\nkernel = {name}\ngrid = {grid:?}\ngroup = {group:?}\nargs = [\n{args}]\n{LDS}")
 }
 
-fn argument(parameter: &Parameter, index: usize, width: u32, buffers: &mut Buffers) -> String {
-    let declared = parameter.type_name.as_deref().and_then(Element::of_opencl);
+/// Whether the descriptor asks for work-item ids in exactly two dimensions.
+fn is_planar(code: &Code, kernel: &Kernel) -> bool {
+    let Code::Gcn(module) = code else { return false };
+    let directives = module.lines().iter().filter_map(|line| match line.statement() {
+        Statement::Directive { name, args } => Some((&**name, &**args)),
+        _ => None,
+    });
+    let block = directives.skip_while(|&directive| directive != (".amdhsa_kernel", &kernel.name));
+    block
+        .take_while(|&(name, _)| name != ".end_amdhsa_kernel")
+        .any(|d| d == (".amdhsa_system_vgpr_workitem_id", "1"))
+}
+
+fn arguments(parameters: &[Parameter], width: u32, buffers: &mut Buffers) -> String {
+    let is_integer =
+        |p: &&Parameter| p.kind == ParameterKind::Value && declared(p).is_none_or(|(e, _)| !e.is_float());
+    let only_integer = parameters.iter().filter(is_integer).count() == 1;
+    let line = |(index, parameter): (usize, &Parameter)| {
+        let counts_items = parameter.name.as_deref().map_or(only_integer, |name| COUNT_NAMES.contains(&name));
+        let argument = argument(parameter, index, if counts_items { width } else { SIDE }, buffers);
+        format!(
+            "    {argument},  # {}\n",
+            describe(parameter).replace(char::is_control, " ").replace('`', "")
+        )
+    };
+    parameters.iter().enumerate().map(line).collect()
+}
+
+fn declared(parameter: &Parameter) -> Option<(Element, usize)> {
+    Element::of_opencl(parameter.type_name.as_deref()?)
+}
+
+fn argument(parameter: &Parameter, index: usize, integer: u32, buffers: &mut Buffers) -> String {
     match parameter.kind {
         ParameterKind::Buffer => {
             let name = parameter.name.clone().unwrap_or_else(|| format!("arg{index}"));
-            quoted(&buffers.add(&name, declared))
+            quoted(&buffers.add(&name, declared(parameter)))
         }
         ParameterKind::Local => "{ local = 4096 }".into(),
-        ParameterKind::Value => value(parameter, declared, width),
+        ParameterKind::Value => value(parameter, integer),
         _ => "{ u64 = 0 }".into(),
     }
 }
 
-fn value(parameter: &Parameter, declared: Option<(Element, usize)>, width: u32) -> String {
+fn value(parameter: &Parameter, integer: u32) -> String {
     let size = parameter.size as usize;
-    let integer = Element::ALL.into_iter().find(|e| e.class == Class::Signed && e.size == size);
-    let Some(element) = declared.map(|(element, _)| element).or(integer) else {
+    let same_size = Element::ALL.into_iter().find(|e| e.class == Class::Signed && e.size == size);
+    let Some(element) = declared(parameter).map(|(element, _)| element).or(same_size) else {
         // No parameter is larger than the kernel-argument segment.
         return format!("{{ bytes = {:?} }}", vec![1; size.min(4096)]);
     };
-    let counts_items = |name: &str| ["n", "count", "len", "length", "size", "n_elements"].contains(&name);
     let text = match element.size {
         _ if element.is_float() => "0.5".into(),
-        2.. if parameter.name.as_deref().is_none_or(counts_items) => width.to_string(),
-        _ => SIDE.to_string(),
+        1 => SIDE.to_string(),
+        _ => integer.to_string(),
     };
     match size / element.size {
         0 | 1 => format!("{{ {} = {text} }}", element.name),

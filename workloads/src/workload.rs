@@ -104,6 +104,14 @@ impl Workload {
         }
     }
 
+    /// The files that it is read from: the workload file, the code and the data. Included headers are not known.
+    pub fn files(&self) -> Vec<PathBuf> {
+        match &self.origin {
+            Origin::Builtin(_) => self.code.iter().cloned().collect(),
+            Origin::File(file) => file.files(self.code.as_deref()).map(Path::to_owned).collect(),
+        }
+    }
+
     /// What can be adjusted about the input.
     pub fn knobs(&self) -> &[Knob] {
         &self.knobs.0

@@ -52,6 +52,13 @@ impl BufferEntry {
         matches!(self.start, Contents::Random { min, max, .. } if min != max && self.count > 0)
     }
 
+    pub fn files(&self) -> impl Iterator<Item = &Path> {
+        [&self.start].into_iter().chain(&self.expect).filter_map(|contents| match contents {
+            Contents::File(file) => Some(file.path.as_path()),
+            _ => None,
+        })
+    }
+
     /// The memory that it takes, with its expected contents.
     pub fn host_bytes(&self) -> u64 {
         (self.count * self.element.size) as u64 * (1 + u64::from(self.expect.is_some()))

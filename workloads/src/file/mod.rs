@@ -26,6 +26,7 @@ pub(crate) struct WorkloadFile {
     pub name: String,
     pub document: Document,
     pub target: Option<Target>,
+    path: PathBuf,
     code: Option<(PathBuf, Span)>,
     buffers: Vec<BufferEntry>,
     launches: Vec<LaunchEntry>,
@@ -56,7 +57,12 @@ impl WorkloadFile {
             return Err(Error::bad("the workload has no `[[launch]]`").in_file(path));
         }
         let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-        Ok(WorkloadFile { name, document, target, code, buffers, launches })
+        Ok(WorkloadFile { name, document, target, path: path.to_owned(), code, buffers, launches })
+    }
+
+    pub fn files<'a>(&'a self, code: Option<&'a Path>) -> impl Iterator<Item = &'a Path> {
+        let code = code.or(self.code.as_ref().map(|(path, _)| path.as_path()));
+        [self.path.as_path()].into_iter().chain(code).chain(self.buffers.iter().flat_map(BufferEntry::files))
     }
 
     pub fn has_random_data(&self) -> bool {
@@ -77,8 +83,9 @@ impl WorkloadFile {
                     Err(self.document.error(span, format!("cannot read `{}`: {cause}", path.display())))
                 }
             },
-            (None, None) => Err(Error::bad("the workload has no `code`; add it, or give `--code`")
-                .in_file(self.document.path.as_ref())),
+            (None, None) => {
+                Err(Error::bad("the workload has no `code`; add it, or give `--code`").in_file(&self.path))
+            }
         }
     }
 
