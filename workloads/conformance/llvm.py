@@ -88,7 +88,12 @@ def llc_without_peephole(stem: str, ir: bytes, target: Target, version: int = 22
         mir = re.sub(rb"(?m)^ *scavengeFI:.*\n", b"", mir)
         return call([*command, "-x", "mir", "-start-after=si-pre-emit-peephole"], mir)
 
-    return cached(f"{stem}.raw{version}.s", [_version(command[0]), *command, ir], make)
+    resumed = cached(f"{stem}.raw{version}.s", [_version(command[0]), *command, ir], make)
+    # Resumed from MIR, llc forgets the padding of gfx1100's user SGPRs, which the code relies on.
+    count = re.compile(rb"\.amdhsa_user_sgpr_count \d+")
+    counts = iter(count.findall(llc(stem, ir, target, version).read_bytes()))
+    mended = count.sub(lambda _: next(counts), resumed.read_bytes())
+    return cached(f"{stem}.before{version}.s", [mended], lambda: mended)
 
 
 def _assembler(target: Target) -> list[str]:
