@@ -61,6 +61,14 @@ impl Site {
         (self.lanes_offered > 0).then(|| self.lanes_entered as f64 / self.lanes_offered as f64)
     }
 
+    /// Counts one visit to a branch that takes the whole wave one way, even a wave with no active lane.
+    pub(crate) fn record_uniform(&mut self, active: u64, taken: bool) {
+        *if taken { &mut self.none } else { &mut self.all } += 1;
+        self.taken += u64::from(taken);
+        self.lanes_entered += if taken { 0 } else { active.count_ones().into() };
+        self.lanes_offered += u64::from(active.count_ones());
+    }
+
     /// Counts one visit.
     pub(crate) fn record(&mut self, offered: u64, entered: u64, taken: bool) {
         match entered {

@@ -18,6 +18,31 @@ impl Row {
     pub fn splat(value: u32) -> Row {
         Row([value; MAX_LANES])
     }
+
+    /// Sets each of the first 32 lanes, or all 64 if `wide`, from its index and its old value.
+    #[inline(always)]
+    pub fn update(&mut self, wide: bool, value: impl Fn(usize, u32) -> u32) {
+        for lane in 0..32 {
+            self[lane] = value(lane, self[lane]);
+        }
+        if wide {
+            for lane in 32..MAX_LANES {
+                self[lane] = value(lane, self[lane]);
+            }
+        }
+    }
+
+    /// Copies the lanes of `from` that are on in `mask`.
+    #[inline(always)]
+    pub fn merge(&mut self, from: &Row, mask: u64, wide: bool) {
+        self.update(wide, |lane, old| old ^ (old ^ from[lane]) & flag(mask, lane));
+    }
+
+    /// Spreads a mask over a row of flags.
+    #[inline(always)]
+    pub fn expand(&mut self, mask: u64, wide: bool) {
+        self.update(wide, |lane, _| flag(mask, lane));
+    }
 }
 
 impl Deref for Row {
@@ -36,6 +61,13 @@ impl DerefMut for Row {
     }
 }
 
+/// All ones if the lane is on in `mask`, else 0. Shifting 32-bit words lets it vectorize well.
+#[inline(always)]
+pub(crate) fn flag(mask: u64, lane: usize) -> u32 {
+    let word = if lane < 32 { mask as u32 } else { (mask >> 32) as u32 };
+    ((word << (31 - lane % 32)) as i32 >> 31) as u32
+}
+
 /// The lanes that are on in `mask`, lowest first.
 #[inline(always)]
 pub(crate) fn active_lanes(mut mask: u64) -> impl Iterator<Item = usize> {
@@ -52,8 +84,11 @@ mod simd;
 pub(crate) use lane::{Flag, Half, Input, Output, Pair, Ty};
 pub(crate) use simd::Simd;
 
-/// The rows of up to three sources: the low words of each, then the high words of 64-bit ones.
-pub(crate) type Sources<'a> = [&'a Row; 6];
+/// The most sources that a lane function takes.
+pub(crate) const SLOTS: usize = 4;
+
+/// The low words of each source, then the high words of 64-bit ones.
+pub(crate) type Sources<'a> = [&'a Row; 2 * SLOTS];
 
 /// Writes the low words, the high words and the flags of the first 32 lanes, or of all 64 if `wide`.
 pub(crate) type RowFn = fn(&mut Row, &mut Row, &mut Row, &Sources<'_>, bool);
@@ -92,7 +127,7 @@ macro_rules! row_op {
             for lane in 0..$crate::row::lane_count(wide) {
                 let mut _slot = 0;
                 $(
-                    let $arg = <$ty as Input>::read(_sources[_slot][lane], _sources[_slot + 3][lane]);
+                    let $arg = <$ty as Input>::read(_sources[_slot][lane], _sources[_slot + $crate::row::SLOTS][lane]);
                     _slot += 1;
                 )*
                 Output::write($body, &mut low[lane], &mut high[lane], &mut flags[lane]);

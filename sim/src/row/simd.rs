@@ -7,26 +7,6 @@ use super::{Row, RowOp, Sources, lane_count};
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Simd(bool);
 
-/// Defines a method of [`Simd`] whose body is compiled for both paths.
-macro_rules! both_paths {
-    ($(#[$doc:meta])* fn $name:ident($($arg:ident: $ty:ty),*) $body:block) => {
-        $(#[$doc])*
-        #[inline(always)]
-        pub fn $name(self, $($arg: $ty),*) {
-            #[cfg(target_arch = "x86_64")]
-            #[target_feature(enable = "avx2")]
-            #[inline]
-            fn avx2($($arg: $ty),*) $body
-            #[cfg(target_arch = "x86_64")]
-            if self.0 {
-                // SAFETY: the host has AVX2, or `self.0` would be false.
-                return unsafe { avx2($($arg),*) };
-            }
-            $body
-        }
-    };
-}
-
 impl Simd {
     /// The fastest path that the host has, or the portable one if not `wanted`.
     pub fn detect(wanted: bool) -> Simd {
@@ -54,30 +34,38 @@ impl Simd {
         (op.portable)(low, high, flags, sources, wide)
     }
 
-    both_paths! {
-        /// Copies the lanes of `from` that are on in `mask`.
-        fn merge(into: &mut Row, from: &Row, mask: u64, wide: bool) {
-            for half in 0..lane_count(wide) / 32 {
-                let bits = (mask >> (32 * half)) as u32;
-                for bit in 0..32 {
-                    let lane = 32 * half + bit;
-                    let on = u32::from(bits & 1 << bit != 0).wrapping_neg();
-                    into[lane] = from[lane] & on | into[lane] & !on;
-                }
-            }
+    /// Calls `work`, which should be marked `#[inline(always)]` so that it is compiled for each path.
+    #[inline(always)]
+    pub fn run<R>(self, work: impl FnOnce() -> R) -> R {
+        #[cfg(target_arch = "x86_64")]
+        #[target_feature(enable = "avx2,fma,bmi1,bmi2,lzcnt,popcnt,f16c")]
+        fn avx2<R>(work: impl FnOnce() -> R) -> R {
+            work()
         }
+        #[cfg(target_arch = "x86_64")]
+        if self.0 {
+            // SAFETY: the function's only demand is the features that `detect` found.
+            return unsafe { avx2(work) };
+        }
+        work()
     }
 
-    both_paths! {
-        /// Spreads a mask over a row of flags.
-        fn expand(into: &mut Row, mask: u64, wide: bool) {
-            for half in 0..lane_count(wide) / 32 {
-                let bits = (mask >> (32 * half)) as u32;
-                for bit in 0..32 {
-                    into[32 * half + bit] = u32::from(bits & 1 << bit != 0).wrapping_neg();
-                }
-            }
-        }
+    /// [`Row::merge`], for callers outside [`Simd::run`].
+    #[inline(always)]
+    pub fn merge(self, into: &mut Row, from: &Row, mask: u64, wide: bool) {
+        self.run(
+            #[inline(always)]
+            || into.merge(from, mask, wide),
+        );
+    }
+
+    /// [`Row::expand`], for callers outside [`Simd::run`].
+    #[inline(always)]
+    pub fn expand(self, into: &mut Row, mask: u64, wide: bool) {
+        self.run(
+            #[inline(always)]
+            || into.expand(mask, wide),
+        );
     }
 
     /// Gathers a row of flags into a mask.

@@ -1,6 +1,6 @@
 //! The assembler's integer expressions, over labels and `.set` symbols.
 
-use std::cell::Cell;
+use std::sync::OnceLock;
 
 use hashbrown::HashMap;
 
@@ -48,7 +48,7 @@ pub(crate) fn integer(text: &str) -> Option<i64> {
 #[derive(Default)]
 pub(crate) struct Symbols<'m> {
     /// Each `.set` symbol's expression, and its value once known.
-    assigned: HashMap<&'m str, (&'m str, Cell<Option<i64>>)>,
+    assigned: HashMap<&'m str, (&'m str, OnceLock<i64>)>,
     pub labels: HashMap<&'m str, u64>,
 }
 
@@ -60,7 +60,7 @@ impl<'m> Symbols<'m> {
             _ => None,
         });
         let assigned =
-            assignments.map(|(name, value)| (name.trim().trim_matches('"'), (value, Cell::new(None))));
+            assignments.map(|(name, value)| (name.trim().trim_matches('"'), (value, OnceLock::new())));
         Symbols { assigned: assigned.collect(), labels: HashMap::new() }
     }
 
@@ -80,9 +80,8 @@ impl<'m> Symbols<'m> {
         }
         let (text, known) =
             self.assigned.get(name).ok_or_else(|| format!("`{name}` is not defined in this file"))?;
-        let value = known.get().map_or_else(|| self.evaluate_at(text, depth + 1), Ok)?;
-        known.set(Some(value));
-        Ok(value)
+        let value = known.get().copied().map_or_else(|| self.evaluate_at(text, depth + 1), Ok)?;
+        Ok(*known.get_or_init(|| value))
     }
 }
 

@@ -26,7 +26,9 @@ pub(super) fn detect(pieces: &[Piece<'_>], given: Option<Target>) -> Result<Targ
         }
         (None, Some(given)) => given,
         (None, None) => {
-            return Err(Error::Invalid("the code names no target; give one, such as --target gfx1100".into()));
+            return Err(Error::Invalid(
+                "the code names no target; give one, such as --target gfx1100".into(),
+            ));
         }
     };
     if target.is_r600() {

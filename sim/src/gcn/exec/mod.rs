@@ -1,86 +1,113 @@
-//! Functional execution.
+//! Functional execution. Timing watches it through an [`Observer`], and cannot change a race-free result.
 
+mod access;
+mod arguments;
+mod buffer;
+mod decode;
+mod dispatch;
+mod executor;
+mod float_mode;
+mod image;
+mod journal;
+mod matrix;
 mod observer;
+mod parallel;
+mod profiler;
+mod program;
+mod scalar;
+mod space;
+mod special;
+mod step;
+mod transfer;
+mod vector;
+mod watcher;
+mod wave;
 
+use dispatch::Dispatch;
+pub(crate) use executor::{Executor, Group};
+pub(crate) use image::Placed;
 pub(crate) use observer::{Addresses, Observer, Space};
+use profiler::Profiler;
+use program::Program;
+use space::{AddressSpace, Region};
+pub(crate) use step::Stop;
+use watcher::Watcher;
 
-use super::{Inst, Module, Resources};
-use crate::launch::Geometry;
+use super::Module;
+use super::timing::Chip;
 use crate::run::Task;
-use crate::{Error, InstId, Launch, LineNumber, Memory, Outcome, RunOptions, Target};
-
-/// An instruction at its place in memory.
-pub(crate) struct Placed<'m> {
-    pub inst: &'m Inst,
-    pub line: LineNumber,
-    pub address: u64,
-}
-
-/// Why [`Executor::advance`] returned.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Stop {
-    Ended,
-    /// The wave has executed a barrier (on gfx12, a barrier wait) that others have not reached. Advancing it
-    /// again does nothing until they have.
-    Blocked,
-    /// It used up its slice, or slept.
-    Paused,
-}
-
-/// The registers and LDS of one workgroup.
-pub(crate) struct Group {}
-
-impl Group {
-    pub fn wave_count(&self) -> usize {
-        todo!()
-    }
-}
-
-/// One launch, ready to run wave by wave.
-pub(crate) struct Executor<'a> {
-    pub target: Target,
-    pub geometry: Geometry,
-    /// `lds` includes the launch's dynamic LDS and `local` arguments.
-    pub resources: Resources,
-    /// Every instruction of the module, indexed by [`InstId`].
-    pub insts: &'a [Placed<'a>],
-    pub entry: InstId,
-}
-
-impl Executor<'_> {
-    /// Sets up the `index`th workgroup, reusing the storage of a retired one.
-    pub fn start_group(&mut self, _index: u64) -> Group {
-        todo!()
-    }
-
-    /// Runs one wave for about `slice` instructions: it is checked at taken branches.
-    pub fn advance(
-        &mut self,
-        _group: &mut Group,
-        _wave: usize,
-        _slice: u32,
-        _observer: &mut impl Observer,
-    ) -> Result<Stop, Error> {
-        todo!()
-    }
-
-    /// Takes back a group whose waves have all ended.
-    pub fn retire(&mut self, _group: Group) {
-        todo!()
-    }
-
-    /// An error that names this wave and instruction.
-    pub fn fault(&self, _group: [u32; 3], _wave: usize, _inst: InstId, _cause: crate::FaultCause) -> Error {
-        todo!()
-    }
-}
+use crate::{Error, FaultCause, InstId, Launch, Memory, Outcome, RunOptions};
 
 pub(crate) fn perform(
-    _module: &Module,
-    _launches: &[Launch],
-    _memory: &mut Memory,
-    _options: &RunOptions,
-    _task: Task<'_, '_>,
+    module: &Module,
+    launches: &[Launch],
+    memory: &mut Memory,
+    options: &RunOptions,
+    task: Task<'_, '_>,
 ) -> Result<Outcome, Error> {
-    todo!()
+    let program = Program::new(module)?;
+    let mut run = Run { program: &program, launches, memory, options };
+    let outcome = match task {
+        Task::Execute => run.each_launch(|executor, _| parallel::run(executor, options.threads)),
+        Task::Profile(sites) => {
+            let mut profiler = Profiler::new(&program.image.insts);
+            let outcome = run.each_launch(|executor, _| {
+                profiler.start_launch();
+                executor.run_groups(0..executor.geometry.group_count(), &mut profiler)
+            });
+            *sites = profiler.into_sites();
+            outcome
+        }
+        Task::Watch(report) => run.each_launch(|executor, launch| {
+            let mut watcher = Watcher { insts: executor.insts, launch, report, at: ([0; 3], 0, InstId(0)) };
+            executor.run_groups(0..executor.geometry.group_count(), &mut watcher)
+        }),
+        Task::Time(timing) => {
+            let mut chip = Chip::new(module, timing)?;
+            let outcome = run.each_launch(|executor, _| chip.launch(executor));
+            outcome.and_then(|outcome| Ok(Outcome { timing: Some(chip.finish()?), ..outcome }))
+        }
+    };
+    outcome.map_err(|mut error| {
+        if let Error::Fault(fault) = &mut error
+            && let FaultCause::OutsideBuffers { address, bytes, .. } = fault.cause
+        {
+            fault.cause = memory.outside(address, bytes, space::buffer_address);
+        }
+        error
+    })
+}
+
+struct Run<'r> {
+    program: &'r Program<'r>,
+    launches: &'r [Launch],
+    memory: &'r mut Memory,
+    options: &'r RunOptions,
+}
+
+impl Run<'_> {
+    fn each_launch(
+        &mut self,
+        mut drive: impl FnMut(&mut Executor<'_>, usize) -> Result<(), Error>,
+    ) -> Result<Outcome, Error> {
+        let (kernels, image) = (self.program.module.kernels()?, &self.program.image);
+        let mut variables = image.variables.clone();
+        let mut outcome = Outcome::default();
+        for (index, launch) in self.launches.iter().enumerate() {
+            let dispatch = Dispatch::new(self.program, &kernels, launch)?;
+            let fixed = [
+                Region::ReadOnly(&[]),
+                Region::ReadOnly(&image.constants),
+                Region::Writable(&mut variables),
+                Region::ReadOnly(&dispatch.arguments),
+            ];
+            let buffers = self.memory.buffers.iter_mut().map(|buffer| Region::Writable(&mut buffer.bytes));
+            let space = AddressSpace::new(fixed.into_iter().chain(buffers).collect());
+            let mut executor = Executor::new(self.program, &dispatch, space, self.options);
+            drive(&mut executor, index)?;
+            outcome.waves += executor.totals.waves;
+            outcome.instructions += executor.totals.instructions;
+        }
+        Ok(outcome)
+    }
 }

@@ -26,6 +26,14 @@ pub(crate) enum Addresses<'a> {
 
 /// Is told of each step of a wave. Nothing that it does can change a result.
 pub(crate) trait Observer {
+    /// Called when a functional run turns to another wave.
+    fn wave(&mut self, _group: [u32; 3], _wave: usize) {}
+
+    /// Whether `access` is of any use to it.
+    fn wants_addresses(&self) -> bool {
+        true
+    }
+
     /// Called before each instruction, with EXEC as it finds it. A taken branch shows as a jump in `inst`.
     #[inline(always)]
     fn instruction(&mut self, _inst: InstId, _exec: u64) {}
@@ -40,4 +48,8 @@ pub(crate) trait Observer {
     fn access(&mut self, _space: Space, _addresses: Addresses<'_>, _bytes: u32, _lanes: u64) {}
 }
 
-impl Observer for () {}
+impl Observer for () {
+    fn wants_addresses(&self) -> bool {
+        false
+    }
+}

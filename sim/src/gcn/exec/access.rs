@@ -1,0 +1,319 @@
+//! Runs memory instructions: forms each lane's address, and finds the memory that it names.
+
+use std::ops::Range;
+
+use super::observer::{Addresses, Observer, Space};
+use super::space::{AddressSpace, PRIVATE_APERTURE, Region, SHARED_APERTURE, apply_atomic, region_start};
+use super::transfer::{Pattern, Reach, Sink, store};
+use super::wave::{Halt, RowId, Scalar, Wave};
+use crate::FaultCause;
+use crate::gcn::isa::Transfer;
+use crate::row::{MAX_LANES, Row, active_lanes, flag};
+
+/// How a vector memory instruction forms its addresses, before its constant offset.
+#[derive(Clone, Copy)]
+pub(super) enum Addressing {
+    /// A 64-bit address in each lane.
+    Pointer {
+        rows: RowId,
+        is_flat: bool,
+    },
+    /// A scalar base and an unsigned offset in each lane.
+    Based {
+        base: Scalar,
+        row: RowId,
+    },
+    Lds(RowId),
+    /// Two accesses, the second at this offset.
+    LdsPair(RowId, u32),
+    Scratch {
+        base: Scalar,
+        row: Option<RowId>,
+    },
+    Buffer(super::buffer::BufferAddressing),
+}
+
+/// What moves, and between which registers.
+#[derive(Clone, Copy)]
+pub(super) struct Payload {
+    pub transfer: Transfer,
+    pub bytes: u32,
+    /// What is stored, or an atomic's operands.
+    pub data: [RowId; 2],
+    pub dest: Option<RowId>,
+}
+
+pub(super) struct MemoryStep {
+    pub addressing: Addressing,
+    pub offset: i64,
+    pub payload: Payload,
+}
+
+/// All that a memory instruction touches.
+pub(super) struct Port<'p, 'a> {
+    pub wave: &'p mut Wave,
+    pub space: &'p mut AddressSpace<'a>,
+    pub lds: &'p mut [u8],
+    pub observer: &'p mut dyn Observer,
+}
+
+struct RegionSink<'s, 'a>(&'s mut AddressSpace<'a>, usize);
+
+impl Sink for RegionSink<'_, '_> {
+    #[inline(always)]
+    fn cell(&mut self, span: Range<usize>) -> Result<&mut [u8], Box<Halt>> {
+        self.0.write(self.1, span)
+    }
+}
+
+/// The offsets at which an access of `bytes` fits in a memory of `size`.
+fn fitting(size: usize, bytes: u32) -> Range<u32> {
+    0..(size as u32 + 1).saturating_sub(bytes)
+}
+
+impl Port<'_, '_> {
+    #[inline(never)]
+    pub fn vector_access(&mut self, step: &MemoryStep) -> Result<(), Box<Halt>> {
+        let (lanes, payload) = (self.wave.exec(), &step.payload);
+        if lanes == 0 {
+            return Ok(());
+        }
+        let mut reach = Reach::new(lanes, payload.bytes);
+        self.wave.simd.run(
+            #[inline(always)]
+            || match step.addressing {
+                Addressing::Pointer { rows, is_flat } => {
+                    let (low, high) = (self.wave.row(rows), self.wave.row(rows.plus(1)));
+                    let window = high[reach.first()];
+                    let mixed =
+                        (0..self.wave.lanes()).fold(0, |bits, l| bits | (high[l] ^ window) & flag(lanes, l));
+                    let base = (u64::from(window) << 32).wrapping_add_signed(step.offset);
+                    if let Some(region) = aim_global(&mut reach, self.space, base, low).filter(|_| mixed == 0)
+                    {
+                        return self.global(region, &reach, payload);
+                    }
+                    let pointer = |lane: usize| u64::from(low[lane]) | u64::from(high[lane]) << 32;
+                    let addresses =
+                        std::array::from_fn(|lane| pointer(lane).wrapping_add_signed(step.offset));
+                    self.anywhere(&addresses, lanes, is_flat, payload)
+                }
+                Addressing::Based { base, row } => {
+                    let base = self.wave.get(base).wrapping_add_signed(step.offset);
+                    if let Some(region) = aim_global(&mut reach, self.space, base, self.wave.row(row)) {
+                        return self.global(region, &reach, payload);
+                    }
+                    let addresses = self.wave.row(row).map(|offset| base.wrapping_add(offset.into()));
+                    self.anywhere(&addresses, lanes, false, payload)
+                }
+                Addressing::Lds(row) => {
+                    aim_lds(&mut reach, self.lds, self.wave.row(row), step.offset as u32)?;
+                    self.local(&reach, payload)
+                }
+                Addressing::LdsPair(row, offset) => {
+                    // Both are aimed first, as a load may overwrite its address.
+                    let mut second = Reach::new(lanes, payload.bytes);
+                    aim_lds(&mut reach, self.lds, self.wave.row(row), step.offset as u32)?;
+                    aim_lds(&mut second, self.lds, self.wave.row(row), offset)?;
+                    let dest = payload.dest.map(|dest| dest.plus(payload.bytes as usize / 4));
+                    for (reach, payload) in [
+                        (&reach, payload),
+                        (&second, &Payload { data: [payload.data[1]; 2], dest, ..*payload }),
+                    ] {
+                        self.local(reach, payload)?;
+                    }
+                    Ok(())
+                }
+                Addressing::Scratch { base, row } => {
+                    let offsets = row.map_or(Row::ZERO, |row| self.wave.row(row).clone());
+                    self.private(
+                        &offsets,
+                        (self.wave.get(base) as u32).wrapping_add(step.offset as u32),
+                        lanes,
+                        payload,
+                    )
+                }
+                Addressing::Buffer(addressing) => self.buffer(addressing, step.offset as u32, payload),
+            },
+        )
+    }
+
+    /// The general case: lanes in several memories, or in none.
+    #[inline(never)]
+    pub fn anywhere(
+        &mut self,
+        addresses: &[u64; MAX_LANES],
+        mut lanes: u64,
+        is_flat: bool,
+        payload: &Payload,
+    ) -> Result<(), Box<Halt>> {
+        let words = Row(addresses.map(|address| address as u32));
+        while let Some(first) = active_lanes(lanes).next() {
+            let window = addresses[first] >> 32;
+            let together = active_lanes(lanes)
+                .filter(|&l| addresses[l] >> 32 == window)
+                .fold(0, |mask, l| mask | 1 << l);
+            lanes &= !together;
+            let mut reach = Reach::new(together, payload.bytes);
+            if is_flat && window == u64::from(SHARED_APERTURE) {
+                aim_lds(&mut reach, self.lds, &words, 0)?;
+                self.local(&reach, payload)?;
+            } else if is_flat && window == u64::from(PRIVATE_APERTURE) {
+                self.private(&words, 0, together, payload)?;
+            } else if let Some(region) = aim_global(&mut reach, self.space, window << 32, &words) {
+                self.global(region, &reach, payload)?;
+            } else {
+                let stray = |lane: usize| {
+                    Some(Halt::Fault(self.space.find(addresses[lane], payload.bytes).err()?, Some(lane)))
+                };
+                return Err(Box::new(
+                    active_lanes(together).find_map(stray).expect("some lane was out of range"),
+                ));
+            }
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn report(&mut self, space: Space, base: u64, reach: &Reach) {
+        if !self.observer.wants_addresses() {
+            return;
+        }
+        let first = base + u64::from(reach.offsets[reach.first()]);
+        let each: [u64; MAX_LANES];
+        let addresses = match reach.pattern {
+            Pattern::Uniform => Addresses::Uniform(first),
+            Pattern::Contiguous if first >= (reach.first() * reach.bytes) as u64 => {
+                Addresses::Contiguous(first - (reach.first() * reach.bytes) as u64)
+            }
+            _ => {
+                each = std::array::from_fn(|lane| base + u64::from(reach.offsets[lane]));
+                Addresses::Scattered(&each)
+            }
+        };
+        self.observer.access(space, addresses, reach.bytes as u32, reach.lanes);
+    }
+
+    #[inline(always)]
+    fn global(&mut self, region: usize, reach: &Reach, payload: &Payload) -> Result<(), Box<Halt>> {
+        self.report(Space::Global, region_start(region), reach);
+        let done = match (payload.transfer, &mut self.space.regions[region]) {
+            (Transfer::Load { signed, part }, _) => {
+                let memory = self.space.read(region, || reach.hull())?;
+                payload.dest.into_iter().for_each(|dest| self.wave.load(memory, reach, dest, signed, part));
+                Ok(())
+            }
+            (Transfer::Store { part }, Region::Writable(memory)) => {
+                store(*memory, reach, self.wave.data(payload), part)
+            }
+            (Transfer::Store { part }, _) => {
+                store(&mut RegionSink(self.space, region), reach, self.wave.data(payload), part)
+            }
+            (Transfer::Atomic { update, .. }, _) => self.wave.atomic(reach, payload, |span, operands| {
+                self.space.update(region, span, update, operands, payload.dest.is_some())
+            }),
+        };
+        done.map_err(|halt| halt.in_lane(reach.first()))
+    }
+
+    #[inline(always)]
+    fn local(&mut self, reach: &Reach, payload: &Payload) -> Result<(), Box<Halt>> {
+        self.report(Space::Lds, 0, reach);
+        self.wave.transfer(self.lds, reach, payload)
+    }
+
+    /// An access at `words + shift` in each lane's own scratch memory.
+    #[inline(never)]
+    pub fn private(
+        &mut self,
+        words: &Row,
+        shift: u32,
+        lanes: u64,
+        payload: &Payload,
+    ) -> Result<(), Box<Halt>> {
+        let mut reach = Reach::new(lanes, payload.bytes);
+        let (size, bytes) = (self.wave.scratch.len() / self.wave.lanes(), payload.bytes);
+        if !reach.aim(words, shift, fitting(size, bytes)) {
+            return Err(overrun(&reach, size, |address| FaultCause::ScratchOverrun {
+                address,
+                bytes,
+                size: size as u32,
+            }));
+        }
+        self.report(Space::Scratch, 0, &reach);
+        reach.offsets.update(true, |lane, offset| offset.wrapping_add((lane * size) as u32));
+        reach.pattern = Pattern::Scattered;
+        let mut scratch = std::mem::take(&mut self.wave.scratch);
+        let done = self.wave.transfer(&mut scratch, &reach, payload);
+        self.wave.scratch = scratch;
+        done
+    }
+}
+
+/// Aims at `base + words`, and gives the region if every lane is inside that of the first.
+#[inline(always)]
+fn aim_global(reach: &mut Reach, space: &AddressSpace<'_>, base: u64, words: &Row) -> Option<usize> {
+    let region = (base.wrapping_add(words[reach.first()].into()) >> 32) as usize;
+    let fits = fitting(space.regions.get(region)?.bytes().len(), reach.bytes as u32);
+    let shift = base.wrapping_sub(region_start(region)) as i64;
+    // Only these offsets can be reached without the 32-bit sum wrapping.
+    let clip = |offset: i64| offset.clamp(0, fits.end.into()) as u32;
+    reach.aim(words, shift as u32, clip(shift)..clip(shift + (1 << 32))).then_some(region)
+}
+
+#[inline(always)]
+fn aim_lds(reach: &mut Reach, lds: &[u8], words: &Row, shift: u32) -> Result<(), Box<Halt>> {
+    let (size, bytes) = (lds.len(), reach.bytes as u32);
+    if reach.aim(words, shift, fitting(size, bytes)) {
+        return Ok(());
+    }
+    Err(overrun(reach, size, |address| FaultCause::LdsOverrun { address, bytes, size: size as u32 }))
+}
+
+#[cold]
+fn overrun(reach: &Reach, size: usize, cause: impl FnOnce(u64) -> FaultCause) -> Box<Halt> {
+    let lane = active_lanes(reach.lanes)
+        .find(|&lane| reach.cell(lane).end > size)
+        .expect("some lane was out of range");
+    Box::new(Halt::Fault(cause(reach.offsets[lane].into()), Some(lane)))
+}
+
+impl Wave {
+    #[inline(always)]
+    fn data(&self, payload: &Payload) -> &[Box<Row>] {
+        &self.rows[payload.data[0].index()..]
+    }
+
+    #[inline(always)]
+    fn transfer(&mut self, memory: &mut [u8], reach: &Reach, payload: &Payload) -> Result<(), Box<Halt>> {
+        match payload.transfer {
+            Transfer::Load { signed, part } => {
+                payload.dest.into_iter().for_each(|dest| self.load(memory, reach, dest, signed, part));
+                Ok(())
+            }
+            Transfer::Store { part } => store(memory, reach, self.data(payload), part),
+            Transfer::Atomic { update, .. } => self.atomic(reach, payload, |span, operands| {
+                Ok(apply_atomic(&mut memory[span], update, operands))
+            }),
+        }
+    }
+
+    /// Lanes take their turns from the lowest.
+    #[inline(never)]
+    fn atomic(
+        &mut self,
+        reach: &Reach,
+        payload: &Payload,
+        mut perform: impl FnMut(Range<usize>, [u64; 2]) -> Result<u64, Box<Halt>>,
+    ) -> Result<(), Box<Halt>> {
+        let words = reach.bytes / 4;
+        for lane in active_lanes(reach.lanes) {
+            let word = |row: RowId| u64::from(self.row(row)[lane]);
+            let operand = |row: RowId| word(row) | if words == 2 { word(row.plus(1)) << 32 } else { 0 };
+            let old = perform(reach.cell(lane), [operand(payload.data[0]), operand(payload.data[1])])?;
+            if let Some(dest) = payload.dest {
+                (0..words).for_each(|word| self.row_mut(dest.plus(word))[lane] = (old >> (32 * word)) as u32);
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,185 @@
+//! The memory that the runtime prepares for a launch: its dispatch packet, queue and arguments.
+
+use super::space::{PRIVATE_APERTURE, SHARED_APERTURE, buffer_address};
+use crate::gcn::asm::KernelMetadata;
+use crate::launch::Geometry;
+use crate::{Argument, Error, Launch, ParameterKind};
+
+/// Offsets in that memory.
+pub(super) const PACKET: usize = 0;
+pub(super) const QUEUE: usize = 64;
+pub(super) const KERNARG: usize = 512;
+const MAX_ARGUMENT_BYTES: usize = 1 << 20;
+
+/// The hidden arguments, at their offsets in code object version 5, with their sizes.
+const HIDDEN: &[(&str, usize, usize)] = &[
+    ("hidden_block_count_x", 0, 4),
+    ("hidden_block_count_y", 4, 4),
+    ("hidden_block_count_z", 8, 4),
+    ("hidden_group_size_x", 12, 2),
+    ("hidden_group_size_y", 14, 2),
+    ("hidden_group_size_z", 16, 2),
+    ("hidden_remainder_x", 18, 2),
+    ("hidden_remainder_y", 20, 2),
+    ("hidden_remainder_z", 22, 2),
+    ("hidden_global_offset_x", 40, 8),
+    ("hidden_global_offset_y", 48, 8),
+    ("hidden_global_offset_z", 56, 8),
+    ("hidden_grid_dims", 64, 2),
+    ("hidden_dynamic_lds_size", 120, 4),
+    ("hidden_private_base", 192, 4),
+    ("hidden_shared_base", 196, 4),
+    ("hidden_queue_ptr", 200, 8),
+];
+
+pub(super) struct Arguments<'l> {
+    launch: &'l Launch,
+    geometry: Geometry,
+    static_lds: u32,
+    pub bytes: Vec<u8>,
+    /// The workgroup's LDS so far.
+    pub lds: u64,
+}
+
+impl<'l> Arguments<'l> {
+    pub fn new(
+        launch: &'l Launch,
+        geometry: Geometry,
+        metadata: Option<&KernelMetadata>,
+        static_lds: u32,
+    ) -> Result<Arguments<'l>, Error> {
+        // Dynamic LDS follows the static, aligned for any type.
+        let lds = match launch.lds {
+            0 => static_lds.into(),
+            dynamic => u64::from(static_lds).next_multiple_of(16) + u64::from(dynamic),
+        };
+        let mut arguments = Arguments { launch, geometry, static_lds, bytes: vec![0; KERNARG], lds };
+        let laid_out = match metadata {
+            Some(metadata) => arguments.follow(metadata),
+            None => arguments.lay_out_naturally(),
+        };
+        laid_out
+            .and_then(|()| arguments.fill_packet())
+            .map_err(|why| Error::Invalid(format!("launch of `{}`: {why}", launch.kernel)))?;
+        // Scalar loads of the last arguments are widened.
+        arguments.bytes.resize(arguments.bytes.len().next_multiple_of(64) + 64, 0);
+        Ok(arguments)
+    }
+
+    fn put(&mut self, at: usize, bytes: &[u8]) -> Result<(), String> {
+        let end = at + bytes.len();
+        if end > MAX_ARGUMENT_BYTES {
+            return Err("the arguments are over the limit of 1 MiB".into());
+        }
+        self.bytes.resize(self.bytes.len().max(end), 0);
+        self.bytes[at..end].copy_from_slice(bytes);
+        Ok(())
+    }
+
+    fn value(&mut self, argument: &Argument, lds_alignment: u32) -> Vec<u8> {
+        match argument {
+            Argument::Buffer(buffer) => buffer_address(*buffer).to_le_bytes().into(),
+            Argument::Value(bytes) => bytes.clone(),
+            &Argument::Local(bytes) => {
+                let start = self.lds.next_multiple_of(lds_alignment.max(1).into());
+                self.lds = start + u64::from(bytes);
+                (start as u32).to_le_bytes().into()
+            }
+        }
+    }
+
+    fn follow(&mut self, metadata: &KernelMetadata) -> Result<(), String> {
+        let explicit: Vec<_> = metadata.args.iter().filter_map(|arg| Some((arg, arg.parameter()?))).collect();
+        let given = &self.launch.args;
+        if explicit.len() != given.len() {
+            return Err(format!(
+                "it takes {} arguments, and the launch gives {}",
+                explicit.len(),
+                given.len()
+            ));
+        }
+        for (number, ((arg, parameter), argument)) in (1..).zip(explicit.into_iter().zip(given)) {
+            let bytes = self.value(argument, arg.pointee_align.unwrap_or(16));
+            let size = parameter.size as usize;
+            let (fits, wanted) = match (parameter.kind, argument) {
+                (ParameterKind::Local, _) => (matches!(argument, Argument::Local(_)), "LDS".into()),
+                (ParameterKind::Buffer, _) => (bytes.len() == size, "a buffer".into()),
+                (_, Argument::Local(_)) => (false, format!("a value of {size} bytes")),
+                // A vector of three is padded to four.
+                _ => (bytes.len() == size || bytes.len() * 4 == size * 3, format!("a value of {size} bytes")),
+            };
+            if !fits {
+                let name = parameter
+                    .name
+                    .or(parameter.type_name)
+                    .map(|name| format!(" (`{name}`)"))
+                    .unwrap_or_default();
+                let given = match argument {
+                    Argument::Buffer(_) => "a buffer".into(),
+                    Argument::Local(_) => "LDS".into(),
+                    Argument::Value(bytes) => format!("a value of {} bytes", bytes.len()),
+                };
+                return Err(format!("argument {number}{name} must be {wanted}, not {given}"));
+            }
+            self.put(KERNARG + arg.offset as usize, &bytes)?;
+        }
+        for arg in metadata.args.iter().filter(|arg| arg.parameter().is_none()) {
+            self.put(
+                KERNARG + arg.offset as usize,
+                &self.hidden(&arg.kind).to_le_bytes()[..arg.size.min(8) as usize],
+            )?;
+        }
+        Ok(())
+    }
+
+    fn lay_out_naturally(&mut self) -> Result<(), String> {
+        for argument in &self.launch.args {
+            let mut bytes = self.value(argument, 16);
+            bytes.resize(bytes.len().next_power_of_two(), 0);
+            self.put(self.bytes.len().next_multiple_of(bytes.len().min(KERNARG)), &bytes)?;
+        }
+        let start = self.bytes.len().next_multiple_of(8);
+        HIDDEN
+            .iter()
+            .try_for_each(|&(kind, at, size)| self.put(start + at, &self.hidden(kind).to_le_bytes()[..size]))
+    }
+
+    /// Services that are not simulated, such as `printf`'s buffer, get a null pointer.
+    fn hidden(&self, kind: &str) -> u64 {
+        let Geometry { grid, group, dimensions } = self.geometry;
+        let axis = ["_x", "_y", "_z"]
+            .iter()
+            .enumerate()
+            .find_map(|(d, suffix)| Some((kind.strip_suffix(suffix)?, d)));
+        match axis.unwrap_or((kind, 0)) {
+            ("hidden_block_count", d) => (grid[d] / group[d]).into(),
+            ("hidden_group_size", d) => group[d].into(),
+            ("hidden_remainder", d) => (grid[d] % group[d]).into(),
+            ("hidden_global_offset", d) => self.launch.offset[d],
+            ("hidden_grid_dims", _) => dimensions.into(),
+            ("hidden_dynamic_lds_size", _) => self.lds - u64::from(self.static_lds),
+            ("hidden_private_base", _) => PRIVATE_APERTURE.into(),
+            ("hidden_shared_base", _) => SHARED_APERTURE.into(),
+            ("hidden_queue_ptr", _) => address(QUEUE),
+            _ => 0,
+        }
+    }
+
+    /// HSA's kernel dispatch packet, and the apertures in the queue, where gfx8 finds them.
+    fn fill_packet(&mut self) -> Result<(), String> {
+        let Geometry { grid, group, dimensions } = self.geometry;
+        self.put(PACKET + 2, &(dimensions as u16).to_le_bytes())?;
+        for d in 0..3 {
+            self.put(PACKET + 4 + 2 * d, &(group[d] as u16).to_le_bytes())?;
+            self.put(PACKET + 12 + 4 * d, &grid[d].to_le_bytes())?;
+        }
+        self.put(PACKET + 28, &(self.lds as u32).to_le_bytes())?;
+        self.put(PACKET + 40, &address(KERNARG).to_le_bytes())?;
+        self.put(QUEUE + 0x40, &SHARED_APERTURE.to_le_bytes())?;
+        self.put(QUEUE + 0x44, &PRIVATE_APERTURE.to_le_bytes())
+    }
+}
+
+pub(super) fn address(offset: usize) -> u64 {
+    super::space::region_start(super::space::ARGUMENTS) + offset as u64
+}

@@ -1,0 +1,129 @@
+//! Decodes memory instructions.
+
+use super::operands::Decoder;
+use crate::Error;
+use crate::gcn::exec::access::{Addressing, MemoryStep, Payload};
+use crate::gcn::exec::buffer::{BufferAddressing, ScalarLoadStep};
+use crate::gcn::exec::step::Step;
+use crate::gcn::exec::wave::{RowId, Scalar};
+use crate::gcn::isa::{MemoryOp, Segment, Transfer};
+use crate::row::Ty;
+
+impl Decoder<'_> {
+    pub fn memory(&mut self, op: MemoryOp) -> Result<Step, Error> {
+        self.ignore_cache_policy();
+        let mut offset = self.offset("offset")?;
+        let mut payload = Payload { transfer: op.transfer, bytes: op.bytes, data: [RowId(0); 2], dest: None };
+        let addressing = match op.segment {
+            Segment::Scalar | Segment::ScalarBuffer => {
+                return self.scalar_load(op, offset).map(Step::ScalarLoad);
+            }
+            Segment::Global | Segment::Flat | Segment::Scratch => self.flat(op, &mut payload)?,
+            Segment::Buffer => Addressing::Buffer(self.buffer(op, &mut payload)?),
+            Segment::Lds => Addressing::Lds(self.lds(op, &mut payload)?),
+            Segment::LdsPair(stride) => {
+                let unit = i64::from(stride * op.bytes);
+                offset = self.offset("offset0")? * unit;
+                Addressing::LdsPair(self.lds(op, &mut payload)?, (self.offset("offset1")? * unit) as u32)
+            }
+        };
+        Ok(Step::Memory(MemoryStep { addressing, offset, payload }))
+    }
+
+    fn offset(&mut self, name: &str) -> Result<i64, Error> {
+        let offset = self.number(name)?.unwrap_or(0);
+        i32::try_from(offset).map(i64::from).map_err(|_| self.malformed(format!("has `{name}` out of range")))
+    }
+
+    fn scalar_load(&mut self, op: MemoryOp, displacement: i64) -> Result<ScalarLoadStep, Error> {
+        let is_buffer = op.segment == Segment::ScalarBuffer;
+        let (offset, constant) = match self.inst.operands() {
+            [_, _] => (Scalar::ZERO, 0),
+            [_, _, offset] => offset
+                .int()
+                .map_or_else(|| self.scalar(2, Ty::B32).map(|s| (s, 0)), |n| Ok((Scalar::ZERO, n)))?,
+            _ => return Err(self.malformed("takes 3 operands")),
+        };
+        Ok(ScalarLoadStep {
+            dest: self.sgprs(0, op.bytes.div_ceil(4) as u16)?.first.into(),
+            base: self.sgprs(1, if is_buffer { 4 } else { 2 })?.first.into(),
+            is_buffer,
+            offset,
+            displacement: displacement.wrapping_add(constant),
+            bytes: op.bytes,
+            signed: matches!(op.transfer, Transfer::Load { signed: true, .. }),
+        })
+    }
+
+    /// Decodes the registers at `index` that hold what is stored, or all of an atomic's operands.
+    fn data(&self, index: usize, op: MemoryOp, payload: &mut Payload) -> Result<(), Error> {
+        let words = op.bytes.div_ceil(4) as u16;
+        let operands = if let Transfer::Atomic { operands, .. } = op.transfer { operands.into() } else { 1 };
+        let first = self.rows(index, words * operands)?;
+        payload.data = [first, first.plus((words * (operands - 1)).into())];
+        Ok(())
+    }
+
+    /// `[dest,] address[, data][, scalar base]`
+    fn flat(&self, op: MemoryOp, payload: &mut Payload) -> Result<Addressing, Error> {
+        let address = self.inst.dest_count();
+        if address > 0 {
+            payload.dest = Some(self.rows(0, op.bytes.div_ceil(4) as u16)?);
+        }
+        let has_data = !matches!(op.transfer, Transfer::Load { .. });
+        if has_data {
+            self.data(address + 1, op, payload)?;
+        }
+        let base = address + 1 + usize::from(has_data);
+        self.expect_operands(base + usize::from(op.segment != Segment::Flat))?;
+        Ok(match op.segment {
+            Segment::Scratch => {
+                let row = if self.is_null(address)? { None } else { Some(self.rows(address, 1)?) };
+                Addressing::Scratch { base: self.scalar(base, Ty::B32)?, row }
+            }
+            Segment::Global if !self.is_null(base)? => {
+                Addressing::Based { base: self.scalar(base, Ty::B64)?, row: self.rows(address, 1)? }
+            }
+            _ => Addressing::Pointer { rows: self.rows(address, 2)?, is_flat: op.segment == Segment::Flat },
+        })
+    }
+
+    /// `data, index and offset, descriptor, scalar offset`
+    fn buffer(&mut self, op: MemoryOp, payload: &mut Payload) -> Result<BufferAddressing, Error> {
+        if self.inst.modifiers().iter().any(|modifier| &*modifier.name == "lds") {
+            return Err(self.unsupported("a buffer load into LDS"));
+        }
+        self.expect_operands(4)?;
+        self.data(0, op, payload)?;
+        payload.dest = (self.inst.dest_count() > 0).then_some(payload.data[0]);
+        let (has_index, has_offset) = (self.flag("idxen"), self.flag("offen"));
+        let words = u16::from(has_index) + u16::from(has_offset);
+        let first = if words == 0 { RowId(0) } else { self.rows(1, words)? };
+        Ok(BufferAddressing {
+            descriptor: self.sgprs(2, 4)?.first.into(),
+            scalar_offset: self.scalar(3, Ty::B32)?,
+            index: has_index.then_some(first),
+            offset: has_offset.then_some(first.plus(has_index.into())),
+            picks_rule: self.target.is_rdna(),
+        })
+    }
+
+    /// `[dest,] address[, data[, data]]`
+    fn lds(&self, op: MemoryOp, payload: &mut Payload) -> Result<RowId, Error> {
+        let (address, words) = (self.inst.dest_count(), op.bytes.div_ceil(4) as u16);
+        let accesses = if op.segment == Segment::Lds { 1 } else { 2 };
+        let data = match op.transfer {
+            Transfer::Load { .. } => 0,
+            Transfer::Store { .. } => accesses,
+            Transfer::Atomic { operands, .. } => operands.into(),
+        };
+        self.expect_operands(address + 1 + data)?;
+        if address > 0 {
+            payload.dest = Some(self.rows(0, words * accesses as u16)?);
+        }
+        if data > 0 {
+            payload.data = [self.rows(address + 1, words)?, self.rows(address + data, words)?];
+        }
+        self.rows(address, 1)
+    }
+}

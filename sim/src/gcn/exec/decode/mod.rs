@@ -1,0 +1,122 @@
+//! Turns an instruction's text into a [`Step`]. Each modifier must be used by something, or it is refused.
+
+mod dpp;
+mod memory;
+mod operands;
+mod special;
+mod vector;
+
+use operands::Decoder;
+
+use super::image::Image;
+use super::scalar::ScalarStep;
+use super::step::Step;
+use super::wave::{SCC, Scalar, Words};
+use crate::gcn::isa::{Control, Form, ScalarOp, Semantics};
+use crate::gcn::{Condition, Reg, Value};
+use crate::row::Ty;
+use crate::{Error, FaultCause, Target};
+
+pub(super) fn decode(image: &Image<'_>, index: usize, target: Target) -> Result<Step, Error> {
+    let placed = &image.insts[index];
+    let mut decoder = Decoder::new(image, placed, placed.inst, target);
+    let step = match decoder.semantics()? {
+        Semantics::Scalar(op, form) => decoder.scalar_alu(op, *form)?,
+        Semantics::Vector(op, form) => {
+            let first = decoder.vector_alu(op, *form)?;
+            match placed.inst.dual() {
+                Some(second) => Decoder::new(image, placed, second, target).dual_with(first)?,
+                None => Step::Vector(first),
+            }
+        }
+        Semantics::Memory(op) => decoder.memory(*op)?,
+        Semantics::Matrix(op) => Step::Matrix(Box::new(decoder.matrix(*op)?)),
+        Semantics::Control(control) => decoder.control(*control)?,
+        Semantics::Special(special) => decoder.special(*special)?,
+        Semantics::Unsupported => return Err(decoder.unsupported_opcode()),
+    };
+    decoder.finish()?;
+    Ok(step)
+}
+
+impl Decoder<'_> {
+    fn scalar_alu(&mut self, op: &'static ScalarOp, form: Form) -> Result<Step, Error> {
+        let words = |ty: Ty| 1 + u16::from(ty.is_wide());
+        let dest = op.output.map_or(Ok(Words::SINK), |ty| self.scalar_dest(0, words(ty)))?;
+        let mut written = self.inst.dest_count()..self.inst.operands().len();
+        let exec = Reg { count: op.output.map_or(1, words), ..Reg::exec(self.target.wave()) };
+        let mut sources = [Scalar::ZERO; 3];
+        for (source, &ty) in sources.iter_mut().zip(op.inputs) {
+            *source = match (written.next(), ty, form) {
+                (Some(index), ..) => self.scalar(index, ty)?,
+                (None, Ty::Flag, _) => Scalar::reg(Reg::SCC),
+                (None, _, Form::Tied) => self.scalar(0, ty)?,
+                (None, ..) => Scalar::reg(exec),
+            };
+        }
+        let flag = if op.sets_scc { SCC as u8 } else { Words::SINK.low };
+        let step = ScalarStep { compute: op.compute, sources, dest, flag };
+        Ok(match form {
+            Form::SaveExec | Form::WriteExec => {
+                Step::ScalarExec { step, exec: Words::dest(exec), saves: form == Form::SaveExec }
+            }
+            _ if super::float_mode::sensitivity(op.inputs, op.output) != 0 => Step::ScalarFloat(step, op),
+            _ => Step::Scalar(step),
+        })
+    }
+
+    fn control(&mut self, control: Control) -> Result<Step, Error> {
+        let next = self.placed.address + u64::from(self.inst.size());
+        let wave = self.target.wave();
+        Ok(match control {
+            Control::Nothing => {
+                self.ignore_cache_policy();
+                Step::Nothing
+            }
+            Control::Jump => {
+                Step::Branch { tested: Words::ZERO, if_zero: true, target: self.branch_target(next)? }
+            }
+            Control::Branch(condition) => {
+                let (reg, if_zero) = match condition {
+                    Condition::Scc0 | Condition::Scc1 => (Reg::SCC, condition == Condition::Scc0),
+                    Condition::Vccz | Condition::Vccnz => (Reg::vcc(wave), condition == Condition::Vccz),
+                    Condition::Execz | Condition::Execnz => (Reg::exec(wave), condition == Condition::Execz),
+                };
+                Step::Branch { tested: Words::source(reg), if_zero, target: self.branch_target(next)? }
+            }
+            Control::GetPc => {
+                let (sources, flag) = ([Scalar::constant(next); 3], Words::SINK.low);
+                Step::Scalar(ScalarStep {
+                    compute: |pc, _, _| (pc, false),
+                    sources,
+                    dest: self.scalar_dest(0, 2)?,
+                    flag,
+                })
+            }
+            Control::SetPc => Step::Call { address: self.scalar(0, Ty::B64)?, link: Words::SINK, next },
+            Control::SwapPc => {
+                Step::Call { address: self.scalar(1, Ty::B64)?, link: self.scalar_dest(0, 2)?, next }
+            }
+            Control::End => Step::End,
+            Control::Trap => Step::Fault(FaultCause::Trap),
+            Control::Sleep => Step::Sleep,
+            Control::Barrier => Step::Barrier { signals: true, waits: true },
+            Control::BarrierSignal | Control::BarrierWait if self.inst.immediate() == Some(u16::MAX) => {
+                Step::Barrier {
+                    signals: control == Control::BarrierSignal,
+                    waits: control == Control::BarrierWait,
+                }
+            }
+            Control::BarrierSignal | Control::BarrierWait => return Err(self.unsupported("named barriers")),
+        })
+    }
+
+    fn branch_target(&self, next: u64) -> Result<u32, Error> {
+        let found = match &self.operand(0)?.value {
+            Value::Symbol(label) => self.image.entries.get(label.trim_matches('"')).copied(),
+            &Value::Int(words) => self.image.inst_at(next.wrapping_add_signed(4 * i64::from(words as i16))),
+            _ => None,
+        };
+        found.map(|id| id.0).ok_or_else(|| self.malformed("branches to no instruction of this file"))
+    }
+}

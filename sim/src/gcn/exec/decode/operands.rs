@@ -1,0 +1,219 @@
+//! Checked access to an instruction's operands and modifiers.
+
+use std::fmt::Display;
+
+use crate::gcn::asm::{integer, split_outside};
+use crate::gcn::exec::image::{Image, Placed};
+use crate::gcn::exec::space::{PRIVATE_APERTURE, SHARED_APERTURE};
+use crate::gcn::exec::wave::{RowId, Scalar, Words};
+use crate::gcn::isa::Semantics;
+use crate::gcn::{Bank, Inst, Operand, Reg, Value};
+use crate::row::{Half, Ty};
+use crate::{Error, Target};
+
+/// Modifiers that choose how caches treat an access, and so change no result.
+const CACHE_POLICY: &[&str] = &["glc", "slc", "dlc", "scc", "sc0", "sc1", "nt", "nv", "th", "scope"];
+
+pub(super) struct Decoder<'d> {
+    pub image: &'d Image<'d>,
+    pub placed: &'d Placed<'d>,
+    /// The instruction, or one half of a VOPD pair.
+    pub inst: &'d Inst,
+    pub target: Target,
+    /// A bit for each modifier that has been taken.
+    taken: u64,
+}
+
+impl<'d> Decoder<'d> {
+    pub fn new(image: &'d Image<'d>, placed: &'d Placed<'d>, inst: &'d Inst, target: Target) -> Decoder<'d> {
+        Decoder { image, placed, inst, target, taken: 0 }
+    }
+
+    pub fn semantics(&self) -> Result<&'static Semantics, Error> {
+        self.inst.op.map(|op| &op.semantics).ok_or_else(|| self.unsupported_opcode())
+    }
+
+    pub fn malformed(&self, why: impl Display) -> Error {
+        Error::syntax(self.placed.line, format!("`{}` {why}", self.inst.mnemonic()))
+    }
+
+    pub fn unsupported(&self, what: impl Into<String>) -> Error {
+        Error::unsupported(self.placed.line, what)
+    }
+
+    pub fn unsupported_opcode(&self) -> Error {
+        self.unsupported(format!("`{}`", self.inst.mnemonic()))
+    }
+
+    /// Refuses any modifier that nothing has taken.
+    pub fn finish(&self) -> Result<(), Error> {
+        match self.inst.modifiers().get(self.taken.trailing_ones() as usize) {
+            Some(modifier) => {
+                Err(self.unsupported(format!("`{}` on `{}`", modifier.name, self.inst.mnemonic())))
+            }
+            None => Ok(()),
+        }
+    }
+
+    /// Takes a modifier, and gives its value.
+    pub fn modifier(&mut self, name: &str) -> Option<&'d str> {
+        let index = self.inst.modifiers().iter().take(64).position(|modifier| &*modifier.name == name)?;
+        self.taken |= 1 << index;
+        Some(&self.inst.modifiers()[index].value)
+    }
+
+    pub fn flag(&mut self, name: &str) -> bool {
+        self.modifier(name).is_some()
+    }
+
+    pub fn ignore_cache_policy(&mut self) {
+        for name in CACHE_POLICY {
+            self.modifier(name);
+        }
+    }
+
+    pub fn number(&mut self, name: &str) -> Result<Option<i64>, Error> {
+        let evaluate = |text: &str| {
+            self.image.symbols.evaluate(text).map_err(|why| self.malformed(format!("`{name}`: {why}")))
+        };
+        let text = self
+            .inst
+            .modifiers()
+            .iter()
+            .find(|modifier| &*modifier.name == name)
+            .map(|modifier| &*modifier.value);
+        let value = text.map(evaluate).transpose()?;
+        self.modifier(name);
+        Ok(value)
+    }
+
+    /// Takes a list such as `[0,1,1]`, whose items are below `limit`.
+    pub fn list(&mut self, name: &str, limit: u8) -> Result<Option<Vec<u8>>, Error> {
+        let Some(text) = self.modifier(name) else { return Ok(None) };
+        let items = split_outside(text.trim_matches(['[', ']']), |byte| byte == b',');
+        let items: Option<Vec<_>> =
+            items.map(|item| u8::try_from(integer(item)?).ok().filter(|&n| n < limit)).collect();
+        items
+            .filter(|items| items.len() <= 8)
+            .map(Some)
+            .ok_or_else(|| self.malformed(format!("has a malformed `{name}`")))
+    }
+
+    /// Takes a list of bits, lowest first.
+    pub fn bits(&mut self, name: &str) -> Result<Option<u8>, Error> {
+        Ok(self.list(name, 2)?.map(|bits| bits.iter().rev().fold(0, |all, bit| all << 1 | bit)))
+    }
+
+    pub fn operand(&self, index: usize) -> Result<&'d Operand, Error> {
+        self.inst.operands().get(index).ok_or_else(|| self.malformed("has too few operands"))
+    }
+
+    pub fn expect_operands(&self, count: usize) -> Result<(), Error> {
+        match self.inst.operands().len() {
+            given if given == count => Ok(()),
+            given => Err(self.malformed(format!("takes {count} operands here, not {given}"))),
+        }
+    }
+
+    pub fn is_null(&self, index: usize) -> Result<bool, Error> {
+        Ok(self.operand(index)?.value == Value::Null)
+    }
+
+    pub fn is_vector(&self, index: usize) -> Result<bool, Error> {
+        Ok(self.operand(index)?.reg().is_some_and(|reg| reg.bank != Bank::Scalar))
+    }
+
+    fn wrong_operand(&self, index: usize, count: u16, kind: &str) -> Error {
+        let plural = if count == 1 { "" } else { "s" };
+        self.malformed(format!("needs {count} {kind} register{plural} as operand {}", index + 1))
+    }
+
+    /// The first of `count` vector or accumulator registers, whatever modifiers they have.
+    pub fn modified_rows(&self, index: usize, count: u16) -> Result<RowId, Error> {
+        let reg = self.operand(index)?.reg().filter(|reg| reg.bank != Bank::Scalar && reg.count == count);
+        reg.map(RowId::of).ok_or_else(|| self.wrong_operand(index, count, "vector"))
+    }
+
+    pub fn rows(&self, index: usize, count: u16) -> Result<RowId, Error> {
+        self.refuse_modified(index)?;
+        self.modified_rows(index, count)
+    }
+
+    fn refuse_modified(&self, index: usize) -> Result<(), Error> {
+        if self.operand(index)?.is_modified() {
+            return Err(self.unsupported(format!("a modified operand of `{}`", self.inst.mnemonic())));
+        }
+        Ok(())
+    }
+
+    pub fn sgprs(&self, index: usize, count: u16) -> Result<Reg, Error> {
+        let reg = self.operand(index)?.reg().filter(|reg| reg.bank == Bank::Scalar && reg.count == count);
+        reg.ok_or_else(|| self.wrong_operand(index, count, "scalar"))
+    }
+
+    pub fn scalar_dest(&self, index: usize, count: u16) -> Result<Words, Error> {
+        if self.is_null(index)? { Ok(Words::SINK) } else { self.sgprs(index, count).map(Words::dest) }
+    }
+
+    pub fn mask_words(&self) -> u16 {
+        Reg::exec(self.target.wave()).count
+    }
+
+    pub fn scalar(&self, index: usize, ty: Ty) -> Result<Scalar, Error> {
+        self.refuse_modified(index)?;
+        self.modified_scalar(index, ty)
+    }
+
+    /// A scalar register or a constant, read as `ty`, before any modifiers.
+    pub fn modified_scalar(&self, index: usize, ty: Ty) -> Result<Scalar, Error> {
+        let words = if ty == Ty::Flag { self.mask_words() } else { 1 + u16::from(ty.is_wide()) };
+        let bits = match &self.operand(index)?.value {
+            &Value::Reg(Reg::SCC) => return Ok(Scalar::reg(Reg::SCC)),
+            Value::Reg(_) => return self.sgprs(index, words).map(Scalar::reg),
+            Value::Null => 0,
+            &Value::Int(n) => self.integer_bits(n, ty)?,
+            &Value::Float(x) => self.float_bits(x, ty)?,
+            Value::Symbol(text) => match text.strip_prefix("src_") {
+                Some(source) => self.aperture(source)?,
+                None => self.integer_bits(
+                    self.image.literal(text, self.placed.address).map_err(|why| self.malformed(why))?,
+                    ty,
+                )?,
+            },
+        };
+        Ok(Scalar::constant(if words == 1 { bits & 0xffff_ffff } else { bits }))
+    }
+
+    fn integer_bits(&self, n: i64, ty: Ty) -> Result<u64, Error> {
+        let is_word = (i32::MIN.into()..=u32::MAX.into()).contains(&n);
+        match ty {
+            // A literal is the high word of a double.
+            Ty::F64 if is_word && !(-16..=64).contains(&n) => Ok((n as u64) << 32),
+            _ if is_word || ty.is_wide() || ty == Ty::Flag => Ok(n as u64),
+            _ => Err(self.malformed(format!("has the constant {n}, which does not fit in 32 bits"))),
+        }
+    }
+
+    fn float_bits(&self, x: f64, ty: Ty) -> Result<u64, Error> {
+        match ty {
+            Ty::F16 | Ty::PairF16 => Ok(Half(x).to_bits().into()),
+            Ty::F64 | Ty::B64 => Ok(x.to_bits()),
+            Ty::B16 | Ty::PairB16 if self.inst.opcode().contains("bf16") => {
+                Ok(((x as f32).to_bits() >> 16).into())
+            }
+            Ty::Flag => Err(self.malformed("has a float where a lane mask belongs")),
+            _ => Ok((x as f32).to_bits().into()),
+        }
+    }
+
+    fn aperture(&self, source: &str) -> Result<u64, Error> {
+        let (window, offset) = match source {
+            "shared_base" => (SHARED_APERTURE, 0),
+            "shared_limit" => (SHARED_APERTURE, u32::MAX),
+            "private_base" => (PRIVATE_APERTURE, 0),
+            "private_limit" => (PRIVATE_APERTURE, u32::MAX),
+            _ => return Err(self.unsupported(format!("`src_{source}`"))),
+        };
+        Ok(u64::from(window) << 32 | u64::from(offset))
+    }
+}

@@ -1,0 +1,256 @@
+//! Decodes the instructions that reach across lanes or into hardware registers, and matrix products.
+
+use super::operands::Decoder;
+use super::vector::row_op;
+use crate::gcn::asm::{integer, split_outside};
+use crate::gcn::exec::matrix::{Addend, MatrixStep, input_layout, output_layout, register_count};
+use crate::gcn::exec::special::{HardwareRegister, Route, SpecialStep};
+use crate::gcn::exec::step::Step;
+use crate::gcn::exec::vector::Field;
+use crate::gcn::isa::{Element, Form, MatrixOp, Special};
+use crate::row::Ty;
+use crate::{Error, Generation};
+
+/// The arguments of text such as `hwreg(HW_REG_MODE, 4, 2)`.
+fn call<'t>(text: &'t str, name: &str) -> Option<Vec<&'t str>> {
+    let inner = text.strip_prefix(name)?.strip_prefix('(')?.strip_suffix(')')?;
+    Some(split_outside(inner, |byte| byte == b',').collect())
+}
+
+/// The offset field of `ds_swizzle_b32`, for the patterns that stay within 32 lanes by masks or quads.
+fn swizzle_pattern(text: &str) -> Option<u16> {
+    let Some(args) = call(text, "swizzle") else {
+        return u16::try_from(integer(text)?).ok().filter(|&bits| bits < 0xc000);
+    };
+    let number = |index: usize| u16::try_from(integer(args.get(index)?)?).ok().filter(|&n| n <= 32);
+    let masks = |and: u16, or: u16, xor: u16| and & 31 | (or & 31) << 5 | (xor & 31) << 10;
+    match *args.first()? {
+        "QUAD_PERM" => {
+            (0..4).try_fold(0x8000, |bits, lane| Some(bits | (number(lane + 1)? & 3) << (2 * lane)))
+        }
+        "SWAP" => Some(masks(31, 0, number(1)?)),
+        "REVERSE" => Some(masks(31, 0, number(1)?.checked_sub(1)?)),
+        "BROADCAST" => Some(masks(32 - number(1)?, number(2)?, 0)),
+        "BITMASK_PERM" => {
+            let bits = |chosen: &str| {
+                args.get(1).map(|text| {
+                    text.trim_matches('"')
+                        .chars()
+                        .take(5)
+                        .fold(0, |all, c| all << 1 | u16::from(chosen.contains(c)))
+                })
+            };
+            Some(masks(bits("pi")?, bits("1")?, bits("i")?))
+        }
+        _ => None,
+    }
+}
+
+impl Decoder<'_> {
+    pub fn special(&mut self, special: Special) -> Result<Step, Error> {
+        let step = match special {
+            Special::ReadLane | Special::ReadFirstLane => {
+                let lane = if special == Special::ReadLane { Some(self.scalar(2, Ty::B32)?) } else { None };
+                SpecialStep::ReadLane { dest: self.scalar_dest(0, 1)?, from: self.rows(1, 1)?, lane }
+            }
+            Special::WriteLane => SpecialStep::WriteLane {
+                dest: self.rows(0, 1)?,
+                value: self.scalar(1, Ty::B32)?,
+                lane: self.scalar(2, Ty::B32)?,
+            },
+            Special::Permute16 { across, variable } => {
+                let route = match variable {
+                    true => Route::Register { selectors: self.rows(2, 1)?, across },
+                    false => Route::Nibbles {
+                        selectors: [self.scalar(2, Ty::B32)?, self.scalar(3, Ty::B32)?],
+                        across,
+                    },
+                };
+                let controls = self.bits("op_sel")?.unwrap_or(0);
+                self.permute(1, route, controls & 1 != 0, controls & 2 != 0)?
+            }
+            Special::Permute64 if self.mask_words() == 1 => return Ok(Step::Nothing),
+            Special::Permute64 => self.permute(1, Route::OtherHalf, true, false)?,
+            Special::Gather => {
+                let route = self.address_route()?;
+                self.permute(2, route, false, true)?
+            }
+            Special::Scatter => SpecialStep::Scatter {
+                route: self.address_route()?,
+                dest: self.rows(0, 1)?,
+                from: self.rows(2, 1)?,
+            },
+            Special::Swizzle => {
+                let pattern = self.modifier("offset").map_or(Some(0), swizzle_pattern);
+                self.permute(
+                    1,
+                    Route::Swizzle(pattern.ok_or_else(|| self.unsupported("this swizzle pattern"))?),
+                    false,
+                    true,
+                )?
+            }
+            Special::SwapRows(lanes) => SpecialStep::SwapRows {
+                first: self.rows(0, 1)?,
+                second: self.rows(1, 1)?,
+                lanes: lanes.into(),
+            },
+            Special::Swap => {
+                let side = |index| {
+                    Ok::<_, Error>((
+                        self.rows(index, 1)?,
+                        self.operand(index)?.high.map_or(Field::WORD, Field::half),
+                    ))
+                };
+                SpecialStep::Swap([side(0)?, side(1)?])
+            }
+            Special::MoveRelative { source, dest } => {
+                self.expect_operands(2)?;
+                let step =
+                    self.vector_alu(row_op("v_mov_b32").expect("the tables have a move"), Form::Plain)?;
+                return Ok(Step::Relative { step: Box::new(step), source, dest });
+            }
+            Special::ScalarMoveRelative { source, words } => SpecialStep::ScalarRelative {
+                dest: self.sgprs(0, words.into())?.first as u8,
+                source: self.scalar(1, if words == 2 { Ty::B64 } else { Ty::B32 })?,
+                words,
+                indexes_source: source,
+            },
+            Special::IndexOn => SpecialStep::Index {
+                index: Some(self.scalar(0, Ty::B32)?),
+                operands: Some(self.indexed_operands(1)?),
+                on: Some(true),
+            },
+            Special::IndexOff => SpecialStep::Index { index: None, operands: None, on: Some(false) },
+            Special::IndexValue => {
+                SpecialStep::Index { index: Some(self.scalar(0, Ty::B32)?), operands: None, on: None }
+            }
+            Special::IndexMode => {
+                SpecialStep::Index { index: None, operands: Some(self.indexed_operands(0)?), on: None }
+            }
+            Special::GetRegister => {
+                let (register, field) = self.hardware_register(1)?;
+                SpecialStep::GetRegister { dest: self.scalar_dest(0, 1)?, register, field }
+            }
+            Special::SetRegister => match self.hardware_register(0)? {
+                (HardwareRegister::Mode, field) => {
+                    SpecialStep::SetMode { value: self.scalar(1, Ty::B32)?, field }
+                }
+                (HardwareRegister::FlatScratch, _) => return Ok(Step::Nothing),
+                _ => return Err(self.malformed("writes a read-only register")),
+            },
+            Special::SetMode(offset) => SpecialStep::SetMode {
+                value: self.scalar(0, Ty::B32)?,
+                field: Field { offset, width: 4, signed: false },
+            },
+            Special::Clock => SpecialStep::GetRegister {
+                dest: self.scalar_dest(0, 2)?,
+                register: HardwareRegister::Clock,
+                field: Field { width: 64, ..Field::WORD },
+            },
+            // Giving up the VGPRs early is the only message that a compute kernel sends itself.
+            Special::Message
+                if self.operand(0)?.symbol().is_some_and(|text| text.contains("DEALLOC_VGPRS")) =>
+            {
+                return Ok(Step::Nothing);
+            }
+            Special::Message => return Err(self.unsupported(format!("`{}`", self.inst))),
+        };
+        Ok(Step::Special(Box::new(step)))
+    }
+
+    fn permute(
+        &self,
+        from: usize,
+        route: Route,
+        reads_inactive: bool,
+        zero_fills: bool,
+    ) -> Result<SpecialStep, Error> {
+        Ok(SpecialStep::Permute {
+            dest: self.rows(0, 1)?,
+            from: self.rows(from, 1)?,
+            route,
+            reads_inactive,
+            zero_fills,
+        })
+    }
+
+    fn address_route(&mut self) -> Result<Route, Error> {
+        // gfx10 and gfx11 permute the halves of a wave64 separately.
+        let is_split = matches!(self.target.generation(), Generation::Gfx10 | Generation::Gfx11);
+        let span = if is_split { 32 } else { self.target.wave().lanes() as usize };
+        Ok(Route::Address {
+            addresses: self.rows(1, 1)?,
+            offset: self.number("offset")?.unwrap_or(0) as u32,
+            span,
+        })
+    }
+
+    fn indexed_operands(&self, index: usize) -> Result<u32, Error> {
+        let operand = self.operand(index)?;
+        let bit = |name: &&str| {
+            ["SRC0", "SRC1", "SRC2", "DST"].iter().position(|known| known.eq_ignore_ascii_case(name))
+        };
+        let named = || {
+            call(operand.symbol()?, "gpr_idx")?.iter().try_fold(0, |bits, name| Some(bits | 1 << bit(name)?))
+        };
+        operand
+            .int()
+            .map(|bits| bits as u32)
+            .or_else(named)
+            .ok_or_else(|| self.malformed("has a malformed `gpr_idx`"))
+    }
+
+    fn hardware_register(&self, index: usize) -> Result<(HardwareRegister, Field), Error> {
+        let text = self.operand(index)?.symbol().unwrap_or("this hardware register");
+        let read = || {
+            let args = call(text, "hwreg")?;
+            let register = match args.first()?.trim_start_matches("HW_REG_").trim_start_matches("WAVE_") {
+                "MODE" | "1" => HardwareRegister::Mode,
+                "SH_MEM_BASES" => HardwareRegister::Apertures,
+                "SHADER_CYCLES" | "SHADER_CYCLES_LO" => HardwareRegister::Clock,
+                "FLAT_SCR_LO" | "FLAT_SCR_HI" | "SHADER_CYCLES_HI" => HardwareRegister::FlatScratch,
+                _ => return None,
+            };
+            let number = |index: usize, default: u8| {
+                args.get(index).map_or(Some(default), |text| u8::try_from(integer(text)?).ok())
+            };
+            let (offset, width) = (number(1, 0)?, number(2, 32)?);
+            (offset < 32 && (1..=32).contains(&width))
+                .then_some((register, Field { offset, width, signed: false }))
+        };
+        read().ok_or_else(|| self.unsupported(format!("`{text}`")))
+    }
+
+    pub fn matrix(&mut self, op: MatrixOp) -> Result<MatrixStep, Error> {
+        let is_wmma = self.inst.opcode().starts_with("v_wmma");
+        if is_wmma != (self.target.generation() >= Generation::Gfx11) || !is_wmma && self.target.is_rdna() {
+            return Err(self.malformed(format!("is not an instruction of {}", self.target)));
+        }
+        self.expect_operands(4)?;
+        let takes_half = op.output.bits() == 16 && self.target.generation() == Generation::Gfx11;
+        let high = takes_half && self.bits("op_sel")?.is_some_and(|bits| bits & 4 != 0);
+        let signed = if op.input == Element::U8 { self.bits("neg_lo")?.unwrap_or(0) } else { 0 };
+        let (inputs, outputs) = (input_layout(&op, self.target), output_layout(&op, self.target, high));
+        let (input_rows, output_rows) =
+            (register_count(&inputs, op.input), register_count(&outputs, op.output));
+        let factor = |index: usize| {
+            let element = if signed >> index & 1 != 0 { Element::I8 } else { op.input };
+            self.rows(1 + index, input_rows).map(|rows| (rows, element))
+        };
+        let addend = match op.output {
+            _ if self.is_vector(3)? => Addend::Rows(self.rows(3, output_rows)?),
+            Element::F64 => Addend::Constant(self.scalar(3, Ty::F64)?),
+            Element::F16 => Addend::Constant(self.scalar(3, Ty::F16)?),
+            Element::Bf16 => Addend::Constant(self.scalar(3, Ty::B16)?),
+            _ => Addend::Constant(self.scalar(3, Ty::B32)?),
+        };
+        Ok(MatrixStep {
+            op,
+            factors: [factor(0)?, factor(1)?],
+            addend,
+            dest: self.rows(0, output_rows)?,
+            inputs,
+            outputs,
+        })
+    }
+}

@@ -1,0 +1,275 @@
+//! Decodes vector ALU instructions: how each source becomes a row, and where the result goes.
+
+use smallvec::SmallVec;
+
+use super::operands::Decoder;
+use crate::Error;
+use crate::gcn::Reg;
+use crate::gcn::exec::float_mode::sensitivity;
+use crate::gcn::exec::step::Step;
+use crate::gcn::exec::vector::{Change, Extras, Field, Prepare, VectorStep};
+use crate::gcn::exec::wave::{RowId, Scalar, Unusual, Words};
+use crate::gcn::isa::{self, Form, Semantics};
+use crate::row::{RowOp, SLOTS, Ty};
+
+/// The per-source bits of VOP3 and VOP3P modifiers.
+#[derive(Clone, Copy)]
+struct Selects {
+    op_sel: u8,
+    op_sel_hi: u8,
+    neg_lo: u8,
+    neg_hi: u8,
+}
+
+fn bit(bits: u8, index: usize) -> bool {
+    bits >> index & 1 != 0
+}
+
+pub(super) fn row_op(name: &str) -> Option<&'static RowOp> {
+    match &isa::row(name)?.semantics {
+        Semantics::Vector(op, _) => Some(op),
+        _ => None,
+    }
+}
+
+impl VectorStep {
+    fn new(op: &'static RowOp) -> VectorStep {
+        VectorStep {
+            op,
+            prepare: SmallVec::new(),
+            sources: [RowId(0); 2 * SLOTS],
+            dest: RowId(0),
+            dest_words: op.output.map_or(0, |ty| 1 + u8::from(ty.is_wide())),
+            flag_dest: None,
+            writes_exec: false,
+            sensitive: Unusual(sensitivity(op.inputs, op.output) | Unusual::INDEXED),
+            extras: None,
+        }
+    }
+
+    /// Points a slot at its own temporary, which `work` fills.
+    fn fill(&mut self, slot: usize, work: impl FnOnce(RowId) -> Prepare) {
+        self.sources[slot] = RowId(slot as u16);
+        self.prepare.push(work(self.sources[slot]));
+    }
+
+    fn splat(&mut self, slot: usize, value: Scalar, high: bool) {
+        let (register, constant) =
+            if high { (value.words.high, value.constant >> 32) } else { (value.words.low, value.constant) };
+        self.fill(slot, |into| Prepare::Splat { into, register, constant: constant as u32 });
+    }
+
+    fn change(&mut self, slot: usize, change: Change) {
+        let from = self.sources[slot];
+        self.fill(slot, |into| Prepare::Change { into, from, change });
+    }
+
+    /// Takes a field of a slot's words, and clears or flips their sign bits.
+    fn select(&mut self, slot: usize, field: Field, sign: u32, abs: bool, neg: bool) {
+        if field != Field::WORD || abs || neg {
+            self.change(
+                slot,
+                Change::Select {
+                    field,
+                    keep: if abs { !sign } else { !0 },
+                    flip: if neg { sign } else { 0 },
+                },
+            );
+        }
+    }
+
+    fn reads(&self, row: RowId) -> bool {
+        self.sources.contains(&row)
+            || self.prepare.iter().any(|work| matches!(*work, Prepare::Change { from, .. } if from == row))
+    }
+}
+
+impl Decoder<'_> {
+    pub fn vector_alu(&mut self, mut op: &'static RowOp, form: Form) -> Result<VectorStep, Error> {
+        let mut clamp = self.flag("clamp");
+        if clamp && !op.output.is_some_and(Ty::is_float) {
+            let saturating = row_op(&format!("{} clamp", self.inst.opcode()));
+            op = saturating
+                .ok_or_else(|| self.unsupported(format!("`clamp` on `{}`", self.inst.mnemonic())))?;
+            clamp = false;
+        }
+        let mut step = VectorStep::new(op);
+        let selects = self.selects(op, form)?;
+        let movement = self.movement(op)?;
+        let mut written = self.inst.dest_count()..self.inst.operands().len();
+
+        for (slot, &ty) in op.inputs.iter().enumerate() {
+            match (written.next(), ty, form) {
+                (index, Ty::Flag, _) => {
+                    let vcc = Ok(Scalar::reg(Reg::vcc(self.target.wave())));
+                    let Scalar { words, constant } = index.map_or(vcc, |index| self.scalar(index, ty))?;
+                    step.fill(slot, |into| Prepare::Mask { into, words, constant });
+                }
+                (Some(index), ..) => {
+                    self.source(&mut step, slot, index, form, selects, movement.is_some() && slot == 0)?
+                }
+                (None, _, Form::LaneIndex) => step.fill(slot, |into| Prepare::LaneIndex { into }),
+                (None, _, Form::Selected(name)) => {
+                    let value =
+                        if name == "neg_lo" { self.bits(name)?.map(i64::from) } else { self.number(name)? };
+                    step.splat(slot, Scalar::constant(value.unwrap_or(0) as u64), false);
+                }
+                (None, ..) => self.source(&mut step, slot, 0, form, selects, false)?,
+            }
+        }
+
+        if step.dest_words > 0 {
+            step.dest = self.rows(0, step.dest_words.into())?;
+        }
+        if op.has_flag {
+            let index = usize::from(op.output.is_some());
+            let is_named = index < self.inst.dest_count();
+            step.flag_dest =
+                Some(if is_named { self.scalar_dest(index, self.mask_words())? } else { Words::SINK });
+            step.writes_exec = form == Form::CompareExec;
+        }
+        let (field, preserves) = self.dest_field(op, form, selects)?;
+        let factor = self.output_factor(op)?;
+        if clamp || factor != 1.0 || movement.is_some() || field != Field::WORD {
+            step.extras = Some(Box::new(Extras { movement, factor, clamp, field, preserves }));
+        }
+        Ok(step)
+    }
+
+    fn selects(&mut self, op: &RowOp, form: Form) -> Result<Selects, Error> {
+        let mut selects = Selects { op_sel: 0, op_sel_hi: 0, neg_lo: 0, neg_hi: 0 };
+        if matches!(form, Form::Packed | Form::Mix | Form::MixHigh) {
+            selects.op_sel = self.bits("op_sel")?.unwrap_or(0);
+            selects.op_sel_hi = self.bits("op_sel_hi")?.unwrap_or(if form == Form::Packed { 7 } else { 0 });
+        } else if op.inputs.iter().chain(&op.output).any(|ty| ty.is_16_bit()) {
+            selects.op_sel = self.bits("op_sel")?.unwrap_or(0);
+        }
+        if form == Form::Packed && op.inputs[0].is_float() {
+            (selects.neg_lo, selects.neg_hi) =
+                (self.bits("neg_lo")?.unwrap_or(0), self.bits("neg_hi")?.unwrap_or(0));
+        }
+        Ok(selects)
+    }
+
+    /// Decodes operand `index` into a slot. A source that DPP `moved` is already in the slot's temporaries.
+    fn source(
+        &mut self,
+        step: &mut VectorStep,
+        slot: usize,
+        index: usize,
+        form: Form,
+        selects: Selects,
+        moved: bool,
+    ) -> Result<(), Error> {
+        let operand = self.operand(index)?;
+        let is_mixed_half = matches!(form, Form::Mix | Form::MixHigh) && bit(selects.op_sel_hi, slot);
+        let ty = if is_mixed_half { Ty::F16 } else { step.op.inputs[slot] };
+        let words = 1 + usize::from(ty.is_wide());
+        let picks_words = form == Form::Packed && ty.is_wide();
+        let picked = [bit(selects.op_sel, slot), bit(selects.op_sel_hi, slot)];
+        for word in 0..words {
+            let (slot, high) = (slot + SLOTS * word, if picks_words { picked[word] } else { word == 1 });
+            if moved {
+                step.sources[slot] = RowId(slot as u16);
+            } else if self.is_vector(index)? {
+                step.sources[slot] = self.modified_rows(index, words as u16)?.plus(high.into());
+            } else {
+                step.splat(slot, self.modified_scalar(index, ty)?, high);
+            }
+        }
+
+        let negated = [bit(selects.neg_lo, slot), bit(selects.neg_hi, slot)];
+        if form == Form::Packed && operand.is_modified() {
+            return Err(self.malformed("takes `neg_lo` and `neg_hi`, not modified operands"));
+        } else if picks_words {
+            (0..2).for_each(|word| {
+                step.select(slot + SLOTS * word, Field::WORD, 1 << 31, false, negated[word])
+            });
+        } else if form == Form::Packed && (slot < 2 || matches!(ty, Ty::PairB16 | Ty::PairF16)) {
+            if picked != [false, true] || negated != [false; 2] {
+                let [low, high] = picked.map(|high| 16 * u8::from(high));
+                step.change(
+                    slot,
+                    Change::Shuffle {
+                        low,
+                        high,
+                        flip: u32::from(negated[0]) << 15 | u32::from(negated[1]) << 31,
+                    },
+                );
+            }
+        } else {
+            let field = match self.sdwa_field(["src0_sel", "src1_sel", "src2_sel"][slot])? {
+                Some(field) => Field { signed: operand.sext, ..field },
+                None if ty.is_16_bit() && operand.high.unwrap_or(picked[0]) => Field::half(true),
+                None => Field::WORD,
+            };
+            let sign = if ty.is_16_bit() { 1 << 15 } else { 1 << 31 };
+            step.select(slot + SLOTS * (words - 1), field, sign, operand.abs, operand.neg || negated[0]);
+            if is_mixed_half {
+                step.change(slot, Change::Widen);
+            }
+        }
+        Ok(())
+    }
+
+    fn sdwa_field(&mut self, name: &str) -> Result<Option<Field>, Error> {
+        let Some(value) = self.modifier(name) else { return Ok(None) };
+        let (offset, width) = match value.to_ascii_uppercase().as_bytes() {
+            b"DWORD" => (0, 32),
+            [b'W', b'O', b'R', b'D', b'_', n @ b'0'..=b'1'] => (16 * (n - b'0'), 16),
+            [b'B', b'Y', b'T', b'E', b'_', n @ b'0'..=b'3'] => (8 * (n - b'0'), 8),
+            _ => return Err(self.malformed(format!("has an unknown `{name}`"))),
+        };
+        Ok(Some(Field { offset, width, signed: false }))
+    }
+
+    /// The bits of the destination that the result fills, and whether the others keep their values.
+    fn dest_field(&mut self, op: &RowOp, form: Form, selects: Selects) -> Result<(Field, bool), Error> {
+        let Some(ty) = op.output else { return Ok((Field::WORD, false)) };
+        if let Some(field) = self.sdwa_field("dst_sel")? {
+            let unused = self.modifier("dst_unused").unwrap_or("UNUSED_PRESERVE").to_ascii_uppercase();
+            return match unused.as_str() {
+                "UNUSED_PAD" | "UNUSED_PRESERVE" => Ok((field, unused == "UNUSED_PRESERVE")),
+                "UNUSED_SEXT" => Ok((Field { signed: true, ..field }, false)),
+                _ => Err(self.malformed("has an unknown `dst_unused`")),
+            };
+        }
+        // The destination's bit of `op_sel` follows those of the sources.
+        let sources = op.inputs.iter().filter(|&&ty| ty != Ty::Flag).count().min(3);
+        let high = match form {
+            Form::Mix | Form::MixHigh => form == Form::MixHigh,
+            _ => self.operand(0)?.high.unwrap_or(bit(selects.op_sel, sources)),
+        };
+        let keeps = ty.is_16_bit() && (high || self.inst.keeps_other_half());
+        Ok((if keeps { Field::half(high) } else { Field::WORD }, keeps))
+    }
+
+    fn output_factor(&mut self, op: &RowOp) -> Result<f64, Error> {
+        if !op.output.is_some_and(Ty::is_float) {
+            return Ok(1.0);
+        }
+        match (self.number("mul")?, self.number("div")?) {
+            (None, None | Some(1)) => Ok(1.0),
+            (Some(factor @ (1 | 2 | 4)), None) => Ok(factor as f64),
+            (None, Some(2)) => Ok(0.5),
+            _ => Err(self.malformed("may be scaled only by `mul:2`, `mul:4` or `div:2`")),
+        }
+    }
+
+    /// Decodes this half of a VOPD pair, and orders the two.
+    pub fn dual_with(mut self, mut first: VectorStep) -> Result<Step, Error> {
+        let Semantics::Vector(op, form) = self.semantics()? else { return Err(self.unsupported_opcode()) };
+        let second = self.vector_alu(op, *form)?;
+        self.finish()?;
+        if !second.reads(first.dest) {
+            return Ok(Step::Dual([first, second].into()));
+        }
+        if first.dest_words != 1 || first.extras.is_some() {
+            return Err(self.malformed("cannot be paired with that instruction"));
+        }
+        let mut deliver = VectorStep::new(row_op("v_mov_b32").expect("the tables have a move"));
+        let held = RowId(RowId::TEMPORARIES - 1);
+        (deliver.sources[0], deliver.dest) = (held, std::mem::replace(&mut first.dest, held));
+        Ok(Step::Dual([first, second, deliver].into()))
+    }
+}

@@ -1,0 +1,120 @@
+//! The global reads and writes of a run of workgroups, kept aside while other threads read the memory.
+
+use std::ops::Range;
+
+use super::space::{AddressSpace, Region, apply_atomic};
+use super::wave::Halt;
+use crate::gcn::isa::AtomicFn;
+
+/// A journal that would grow past this gives way to one thread.
+const MAX_BYTES: usize = 8 << 20;
+
+struct Entry {
+    region: u32,
+    start: u32,
+    /// The bytes that it covers. A store has as many in the data, and an atomic has its two operands.
+    length: u32,
+    update: Option<AtomicFn>,
+}
+
+/// The smallest span that covers some accesses to a region.
+#[derive(Clone, Copy)]
+struct Hull {
+    start: usize,
+    end: usize,
+}
+
+impl Hull {
+    const EMPTY: Hull = Hull { start: usize::MAX, end: 0 };
+
+    fn add(&mut self, span: &Range<usize>) {
+        (self.start, self.end) = (self.start.min(span.start), self.end.max(span.end));
+    }
+
+    fn meets(self, other: Hull) -> bool {
+        self.start < other.end && other.start < self.end
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Journal {
+    reads: Vec<Hull>,
+    writes: Vec<Hull>,
+    entries: Vec<Entry>,
+    data: Vec<u8>,
+}
+
+impl Journal {
+    pub fn for_regions(count: usize) -> Journal {
+        Journal { reads: vec![Hull::EMPTY; count], writes: vec![Hull::EMPTY; count], ..Journal::default() }
+    }
+
+    pub fn size(&self) -> usize {
+        self.data.len() + self.entries.len() * size_of::<Entry>()
+    }
+
+    /// Notes a read, and refuses one that might miss a write of this journal's.
+    #[inline]
+    pub fn read(&mut self, region: usize, span: Range<usize>) -> Result<(), Box<Halt>> {
+        self.reads[region].add(&span);
+        let is_stale = self.writes[region].meets(Hull { start: span.start, end: span.end });
+        if is_stale { Err(Box::new(Halt::OrderMatters)) } else { Ok(()) }
+    }
+
+    /// Notes a write, and gives room for its data.
+    #[inline]
+    pub fn write(
+        &mut self,
+        region: usize,
+        span: Range<usize>,
+        update: Option<AtomicFn>,
+    ) -> Result<&mut [u8], Box<Halt>> {
+        if self.size() > MAX_BYTES {
+            return Err(Box::new(Halt::OrderMatters));
+        }
+        self.writes[region].add(&span);
+        self.entries.push(Entry {
+            region: region as u32,
+            start: span.start as u32,
+            length: span.len() as u32,
+            update,
+        });
+        let start = self.data.len();
+        self.data.resize(start + if update.is_some() { 16 } else { span.len() }, 0);
+        Ok(&mut self.data[start..])
+    }
+
+    /// Notes an atomic whose old value nobody reads.
+    pub fn defer(
+        &mut self,
+        region: usize,
+        span: Range<usize>,
+        update: AtomicFn,
+        operands: [u64; 2],
+    ) -> Result<(), Box<Halt>> {
+        self.write(region, span, Some(update))?.copy_from_slice(bytemuck::bytes_of(&operands));
+        Ok(())
+    }
+
+    /// Whether this one may have read what `earlier` wrote.
+    pub fn depends_on(&self, earlier: &Journal) -> bool {
+        self.reads.iter().zip(&earlier.writes).any(|(read, &write)| read.meets(write))
+    }
+
+    /// Performs the writes, in order.
+    pub fn commit(&self, space: &mut AddressSpace<'_>) {
+        let mut data = self.data.as_slice();
+        for entry in &self.entries {
+            let Region::Writable(bytes) = &mut space.regions[entry.region as usize] else {
+                unreachable!("only views of writable regions keep a journal")
+            };
+            let cell = &mut bytes[entry.start as usize..][..entry.length as usize];
+            let own;
+            (own, data) = data.split_at(if entry.update.is_some() { 16 } else { cell.len() });
+            match entry.update {
+                Some(update) => drop(apply_atomic(cell, update, bytemuck::pod_read_unaligned(own))),
+                None => cell.copy_from_slice(own),
+            }
+        }
+    }
+}

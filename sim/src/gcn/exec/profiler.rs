@@ -1,0 +1,103 @@
+//! Counts the lanes that enter at each branch and each write of EXEC.
+
+use super::image::Placed;
+use super::observer::Observer;
+use crate::gcn::{Condition, Flow, Reg};
+use crate::{InstId, Site, SiteKind, WaveSize};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Role {
+    Other,
+    ExecWrite,
+    ExecBranch,
+    UniformBranch,
+}
+
+#[derive(Clone, Copy, Default)]
+struct WaveState {
+    /// The write of EXEC whose result the next instruction will show, and the mask before it.
+    pending: Option<(usize, u64)>,
+    /// The lanes active before or after the latest write.
+    offered: u64,
+}
+
+pub(super) struct Profiler {
+    /// One of each for every instruction.
+    roles: Vec<Role>,
+    sites: Vec<Site>,
+    waves: Vec<WaveState>,
+    group: [u32; 3],
+    wave: usize,
+    inst: usize,
+    exec: u64,
+}
+
+impl Profiler {
+    pub fn new(insts: &[Placed<'_>]) -> Profiler {
+        let role = |placed: &Placed<'_>| match placed.inst.flow() {
+            Flow::Branch(Condition::Execz | Condition::Execnz, _) => Role::ExecBranch,
+            Flow::Branch(..) => Role::UniformBranch,
+            _ if placed.inst.writes().iter().any(|reg| reg.overlaps(Reg::exec(WaveSize::Wave64))) => {
+                Role::ExecWrite
+            }
+            _ => Role::Other,
+        };
+        let roles: Vec<_> = insts.iter().map(role).collect();
+        let site = |((placed, &role), id): ((&Placed<'_>, &Role), u32)| {
+            let kind = if role == Role::ExecWrite { SiteKind::ExecWrite } else { SiteKind::Branch };
+            Site { inst: InstId(id), line: placed.line, kind, ..Site::default() }
+        };
+        let sites = insts.iter().zip(&roles).zip(0..).map(site).collect();
+        Profiler { roles, sites, waves: Vec::new(), group: [0; 3], wave: 0, inst: 0, exec: 0 }
+    }
+
+    pub fn start_launch(&mut self) {
+        self.waves.clear();
+    }
+
+    pub fn into_sites(self) -> Vec<Site> {
+        self.sites
+            .into_iter()
+            .zip(self.roles)
+            .filter(|&(_, role)| role != Role::Other)
+            .map(|(site, _)| site)
+            .collect()
+    }
+}
+
+impl Observer for Profiler {
+    fn wave(&mut self, group: [u32; 3], wave: usize) {
+        if std::mem::replace(&mut self.group, group) != group {
+            self.waves.clear();
+        }
+        self.waves.resize(self.waves.len().max(wave + 1), WaveState::default());
+        self.wave = wave;
+    }
+
+    #[inline(always)]
+    fn instruction(&mut self, inst: InstId, exec: u64) {
+        (self.inst, self.exec) = (inst.0 as usize, exec);
+        let wave = &mut self.waves[self.wave];
+        if let Some((write, before)) = wave.pending.take() {
+            wave.offered = before | exec;
+            self.sites[write].record(wave.offered, exec, false);
+        }
+        if self.roles[self.inst] == Role::ExecWrite {
+            wave.pending = Some((self.inst, exec));
+        }
+    }
+
+    #[inline(always)]
+    fn branch(&mut self, taken: bool) {
+        let site = &mut self.sites[self.inst];
+        match self.roles[self.inst] {
+            Role::ExecBranch => site.record(self.waves[self.wave].offered | self.exec, self.exec, taken),
+            Role::UniformBranch => site.record_uniform(self.exec, taken),
+            Role::ExecWrite | Role::Other => {}
+        }
+    }
+
+    fn wants_addresses(&self) -> bool {
+        false
+    }
+}

@@ -1,0 +1,100 @@
+//! A module decoded for running, and what each of its kernels needs.
+
+use super::decode::decode;
+use super::image::Image;
+use super::step::Step;
+use super::wave::RowId;
+use crate::gcn::{Bank, Class, Flow, Module};
+use crate::{Error, InstId, Unsupported};
+
+pub(super) struct Program<'m> {
+    pub module: &'m Module,
+    pub image: Image<'m>,
+    /// One for each instruction.
+    pub steps: Vec<Step>,
+}
+
+impl<'m> Program<'m> {
+    pub fn new(module: &'m Module) -> Result<Program<'m>, Error> {
+        let image = Image::new(module)?;
+        let steps = (0..image.insts.len())
+            .map(|index| {
+                decode(&image, index, module.target()).unwrap_or_else(|error| Step::Refused(Box::new(error)))
+            })
+            .collect();
+        Ok(Program { module, image, steps })
+    }
+
+    /// Refuses all that the kernel at `entry` might reach and cannot run, and gives the rows that it names.
+    pub fn check(&self, entry: InstId) -> Result<usize, Error> {
+        let reached = self.reachable(entry);
+        let mut unsupported: Vec<Unsupported> = Vec::new();
+        for index in (0..reached.len()).filter(|&index| reached[index]) {
+            let placed = &self.image.insts[index];
+            let is_last = index + 1 == reached.len();
+            // Compilers leave a kernel open after a trap, or a call that does not return.
+            let falls_through = matches!(placed.inst.flow(), Flow::Next | Flow::Branch(..))
+                && placed.inst.class() != Class::Message;
+            let data =
+                || Unsupported { line: placed.line, what: "data directives between instructions".into() };
+            match &self.steps[index] {
+                // Messages sit on paths that end in a trap, and are refused only if reached.
+                Step::Refused(_) if placed.inst.class() == Class::Message => {}
+                Step::Refused(error) => match &**error {
+                    Error::Unsupported(found) => unsupported.extend_from_slice(found),
+                    other => return Err(other.clone()),
+                },
+                _ => unsupported.extend((falls_through && !placed.joins_next && !is_last).then(data)),
+            }
+        }
+        let mut seen = hashbrown::HashSet::new();
+        unsupported.retain(|item| seen.insert(item.what.clone()));
+        if !unsupported.is_empty() {
+            return Err(Error::Unsupported(unsupported));
+        }
+        // A jump to a computed address could land anywhere.
+        let leaps = self
+            .steps
+            .iter()
+            .zip(&reached)
+            .any(|(step, &reached)| reached && matches!(step, Step::Call { .. }));
+        let insts = self.image.insts.iter().zip(&reached).filter(|&(_, &reached)| reached || leaps);
+        let regs = insts.flat_map(|(placed, _)| placed.inst.reads().iter().chain(placed.inst.writes()));
+        let ends = regs
+            .filter(|reg| reg.bank != Bank::Scalar)
+            .map(|&reg| RowId::of(reg).index() + usize::from(reg.count));
+        Ok(ends.max().unwrap_or(0))
+    }
+
+    /// Follows branches, and each function whose address is taken.
+    fn reachable(&self, entry: InstId) -> Vec<bool> {
+        let mut reached = vec![false; self.steps.len()];
+        let mut work = vec![entry.0 as usize];
+        while let Some(index) = work.pop() {
+            if reached.get_mut(index).is_none_or(|seen| std::mem::replace(seen, true)) {
+                continue;
+            }
+            let inst = self.image.insts[index].inst;
+            let names = inst
+                .operands()
+                .iter()
+                .filter_map(|o| o.symbol())
+                .flat_map(|text| text.split(['@', '(', '-']));
+            work.extend(
+                names
+                    .filter_map(|name| self.image.entries.get(name.trim_matches('"')))
+                    .map(|id| id.0 as usize),
+            );
+            match self.steps[index] {
+                Step::Branch { target, .. } if matches!(inst.flow(), Flow::Jump(_)) => {
+                    work.push(target as usize)
+                }
+                Step::Branch { target, .. } => work.extend([target as usize, index + 1]),
+                Step::End | Step::Fault(_) => {}
+                Step::Call { .. } if inst.flow() == Flow::Indirect => {}
+                _ => work.push(index + 1),
+            }
+        }
+        reached
+    }
+}

@@ -1,0 +1,201 @@
+//! Decoded instructions, and the loop that runs them.
+
+use super::access::{MemoryStep, Port};
+use super::buffer::ScalarLoadStep;
+use super::matrix::MatrixStep;
+use super::observer::Observer;
+use super::program::Program;
+use super::scalar::ScalarStep;
+use super::space::AddressSpace;
+use super::special::SpecialStep;
+use super::vector::VectorStep;
+use super::wave::{Halt, M0, Scalar, State, Wave, Words};
+use crate::gcn::isa::ScalarOp;
+use crate::{Error, FaultCause, InstId};
+
+/// An instruction with its operands and target resolved.
+#[repr(u8)]
+pub(super) enum Step {
+    Nothing,
+    Scalar(ScalarStep),
+    ScalarExec {
+        step: ScalarStep,
+        exec: Words,
+        saves: bool,
+    },
+    ScalarFloat(ScalarStep, &'static ScalarOp),
+    Vector(VectorStep),
+    /// A VOPD pair, in an order in which each half reads the old registers.
+    Dual(Box<[VectorStep]>),
+    Relative {
+        step: Box<VectorStep>,
+        source: bool,
+        dest: bool,
+    },
+    ScalarLoad(ScalarLoadStep),
+    Memory(MemoryStep),
+    Special(Box<SpecialStep>),
+    Matrix(Box<MatrixStep>),
+    /// Taken when whether the registers are zero equals `if_zero`.
+    Branch {
+        tested: Words,
+        if_zero: bool,
+        target: u32,
+    },
+    /// Jumps to an address, and leaves the return address in `link`.
+    Call {
+        address: Scalar,
+        link: Words,
+        next: u64,
+    },
+    Barrier {
+        signals: bool,
+        waits: bool,
+    },
+    Sleep,
+    End,
+    Fault(FaultCause),
+    /// Fails if it is ever reached.
+    Refused(Box<Error>),
+}
+
+/// Why [`Executor::advance`](super::Executor::advance) returned.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Stop {
+    Ended,
+    /// The wave has executed a barrier (on gfx12, a barrier wait) that others have not reached. Advancing it
+    /// again does nothing until they have.
+    Blocked,
+    /// It used up its slice, or slept.
+    Paused,
+}
+
+/// A workgroup's barrier. A wave that has ended no longer counts.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Barrier {
+    pub live: u32,
+    pub arrived: u32,
+    pub completed: u64,
+}
+
+impl Barrier {
+    fn settle(&mut self) {
+        if self.arrived > 0 && self.arrived >= self.live {
+            self.arrived = 0;
+            self.completed += 1;
+        }
+    }
+}
+
+/// What a wave shares with the others.
+pub(super) struct Shared<'s, 'a> {
+    pub program: &'s Program<'s>,
+    pub space: &'s mut AddressSpace<'a>,
+    pub lds: &'s mut [u8],
+    pub barrier: &'s mut Barrier,
+    /// Counts the work that is much slower than an instruction, towards the budget.
+    pub surcharge: &'s mut u64,
+}
+
+/// A matrix instruction takes as long as about this many others.
+const MATRIX_SURCHARGE: u64 = 256;
+
+impl Wave {
+    /// Runs until the wave stops, or takes a branch after `slice` instructions. On a halt, `pc` is at the
+    /// instruction at fault.
+    #[inline(always)]
+    pub fn run(
+        &mut self,
+        shared: Shared<'_, '_>,
+        slice: u64,
+        observer: &mut impl Observer,
+    ) -> Result<Stop, Box<Halt>> {
+        let Shared { program, space, lds, barrier, surcharge } = shared;
+        let steps = program.steps.as_slice();
+        let mut limit = self.executed + slice;
+        loop {
+            let pc = self.pc;
+            let Some(step) = steps.get(pc) else { return Err(FaultCause::RanOffEnd.into()) };
+            observer.instruction(InstId(pc as u32), self.exec());
+            self.executed += 1;
+            match step {
+                Step::Nothing => {}
+                Step::Scalar(step) => self.scalar(step),
+                &Step::ScalarExec { ref step, exec, saves } => self.scalar_exec(step, exec, saves),
+                Step::ScalarFloat(step, op) => self.scalar_float(step, op)?,
+                Step::Vector(step) => self.vector(step)?,
+                Step::Dual(steps) => {
+                    for step in steps {
+                        self.vector(step)?;
+                    }
+                }
+                &Step::Relative { ref step, source, dest } if self.exec() != 0 => {
+                    let offset = |applies: bool| if applies { self.scalars[M0] } else { 0 };
+                    self.indexed_vector(step, [offset(source), 0, 0, 0], offset(dest))?;
+                }
+                Step::Relative { .. } => {}
+                Step::ScalarLoad(step) => Port { wave: self, space, lds, observer }.scalar_load(step)?,
+                Step::Memory(step) => Port { wave: self, space, lds, observer }.vector_access(step)?,
+                Step::Special(step) => self.special(step)?,
+                Step::Matrix(step) => {
+                    self.matrix(step);
+                    *surcharge += MATRIX_SURCHARGE;
+                    limit = limit.saturating_sub(MATRIX_SURCHARGE);
+                }
+                &Step::Branch { tested, if_zero, target } => {
+                    let taken = (self.words(tested) == 0) == if_zero;
+                    observer.branch(taken);
+                    if taken {
+                        self.pc = target as usize;
+                        if self.executed >= limit {
+                            return Ok(Stop::Paused);
+                        }
+                        continue;
+                    }
+                }
+                &Step::Call { address, link, next } => {
+                    let address = self.get(address);
+                    self.pc =
+                        program.image.inst_at(address).ok_or(FaultCause::BadJump { address })?.0 as usize;
+                    self.set(link, next);
+                    if self.executed >= limit {
+                        return Ok(Stop::Paused);
+                    }
+                    continue;
+                }
+                &Step::Barrier { signals, waits } => {
+                    self.meet(barrier, signals, waits);
+                    if self.state != State::Running {
+                        self.pc += 1;
+                        return Ok(Stop::Blocked);
+                    }
+                }
+                Step::Sleep => limit = 0,
+                Step::End => {
+                    self.state = State::Ended;
+                    barrier.live -= 1;
+                    barrier.arrived -= u32::from(self.signalled > Some(barrier.completed));
+                    barrier.settle();
+                    return Ok(Stop::Ended);
+                }
+                Step::Fault(cause) => return Err(cause.clone().into()),
+                Step::Refused(error) => return Err(Box::new(Halt::Refused((**error).clone()))),
+            }
+            self.pc = pc + 1;
+        }
+    }
+
+    fn meet(&mut self, barrier: &mut Barrier, signals: bool, waits: bool) {
+        if signals {
+            self.signalled = Some(barrier.completed + 1);
+            barrier.arrived += 1;
+            barrier.settle();
+        }
+        if waits {
+            let awaited = self.signalled.take().unwrap_or(barrier.completed + 1);
+            if awaited > barrier.completed {
+                self.state = State::Waiting(awaited);
+            }
+        }
+    }
+}
