@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::io;
+use std::ops::Range;
 use std::path::Path;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
@@ -52,6 +53,8 @@ pub struct Failure {
     pub file: Option<String>,
     /// The lines to point at, the main one first, each with its text once that is known.
     lines: Vec<(LineNumber, Option<String>)>,
+    /// The bytes at fault in the main line's quote, where less than all of it is.
+    columns: Option<Range<usize>>,
     help: Option<&'static str>,
     /// Whether the request merely does not suit this workload or target. Among others, it is then skipped.
     pub is_inapplicable: bool,
@@ -64,6 +67,7 @@ impl Failure {
             message: message.into(),
             file: None,
             lines: Vec::new(),
+            columns: None,
             help: None,
             is_inapplicable: false,
         }
@@ -116,7 +120,8 @@ impl Failure {
             for (line, quote) in &self.lines {
                 group = match quote.as_deref().map(str::trim_end).filter(|quote| !quote.is_empty()) {
                     Some(quote) => {
-                        let span = quote.len() - quote.trim_start().len()..quote.len();
+                        let columns = self.columns.clone().filter(|span| quote.get(span.clone()).is_some());
+                        let span = columns.unwrap_or(quote.len() - quote.trim_start().len()..quote.len());
                         let snippet = Snippet::source(quote).path(file).line_start(line.0 as usize);
                         group.element(snippet.annotation(AnnotationKind::Primary.span(span)))
                     }
@@ -161,13 +166,19 @@ impl From<wavetune_workloads::Error> for Failure {
     fn from(error: wavetune_workloads::Error) -> Failure {
         let mut failure = Failure::new(error.kind().into(), error.to_string());
         failure.is_inapplicable = error.is_inexpressible();
-        match error.place() {
-            Some(place) => {
-                failure.at_line(place.line).in_file(&place.path, place.text.as_deref().unwrap_or(""))
-            }
-            None => failure,
-        }
+        let Some(place) = error.place() else { return failure };
+        let text = place.text.as_deref().unwrap_or("");
+        failure.columns = place.span.clone().and_then(|span| columns(text, span));
+        failure.at_line(place.line).in_file(&place.path, text)
     }
+}
+
+/// Where a span of a text lies in the quote of its first line.
+fn columns(text: &str, span: Range<usize>) -> Option<Range<usize>> {
+    let before = text.get(..span.start)?.rsplit('\n').next()?;
+    let within = text.get(span)?.lines().next()?;
+    let start = escape::printable_code(before).len();
+    Some(start..start + escape::printable_code(within).len())
 }
 
 #[cfg(test)]

@@ -1,7 +1,6 @@
 //! One input of a workload, ready to run.
 
 use std::io::{self, Write};
-use std::path::Path;
 
 use wavetune_sim::{BufferId, Launch, Memory};
 
@@ -73,37 +72,17 @@ impl Instance {
 
     /// Finds a buffer by name, or says which is nearest.
     pub fn buffer(&self, name: &str) -> Result<BufferId> {
-        self.find(name).map(|buffer| buffer.id)
-    }
-
-    /// Writes a buffer as a one-dimensional `.npy` file, whole or not at all.
-    pub fn save(&self, after: &Memory, buffer: &str, path: &Path) -> Result<()> {
-        let buffer = self.find(buffer)?;
-        let bytes = after.bytes(buffer.id);
-        let header = npy::header(buffer.element, bytes.len() / buffer.element.size);
-        write_whole(path, &[&header, bytes])
-            .map_err(|cause| Error::bad(format!("cannot write the file: {}", cause.kind())).in_file(path))
-    }
-
-    fn find(&self, name: &str) -> Result<&Buffer> {
-        self.buffers.iter().find(|buffer| self.memory.name(buffer.id) == name).ok_or_else(|| {
-            let hint = did_you_mean(name, self.memory.ids().map(|id| self.memory.name(id)));
-            Error::bad(format!("the workload has no buffer `{name}`{hint}"))
+        let names = || self.memory.ids().map(|id| self.memory.name(id));
+        self.memory.ids().find(|&id| self.memory.name(id) == name).ok_or_else(|| {
+            Error::bad(format!("the workload has no buffer `{name}`{}", did_you_mean(name, names())))
         })
     }
-}
 
-fn write_whole(path: &Path, parts: &[&[u8]]) -> io::Result<()> {
-    let write = |file: &mut dyn Write| parts.iter().try_for_each(|part| file.write_all(part));
-    let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
-    // Renaming over a pipe or a device would replace it.
-    if path.exists() && !path.is_file() {
-        return write(&mut std::fs::File::create(path)?);
+    /// Writes one of its buffers as a one-dimensional `.npy` file.
+    pub fn write_npy(&self, after: &Memory, buffer: BufferId, mut file: impl Write) -> io::Result<()> {
+        let found = self.buffers.iter().find(|one| one.id == buffer).ok_or(io::ErrorKind::NotFound)?;
+        let bytes = after.bytes(buffer);
+        file.write_all(&npy::header(found.element, bytes.len() / found.element.size))?;
+        file.write_all(bytes)
     }
-    // Unlike a temporary file's, these permissions follow the umask.
-    let create = |path: &Path| std::fs::File::create_new(path);
-    let mut draft = tempfile::Builder::new().make_in(path.parent().unwrap_or(&path), create)?;
-    write(&mut draft)?;
-    draft.persist(&path)?;
-    Ok(())
 }

@@ -36,5 +36,6 @@ pub use instance::{Input, Instance};
 pub use knob::Knob;
 pub use source::{Source, SourceOptions};
 pub use starter::starter;
+pub use text::read_text;
 pub use toolchain::{Stage, Toolchain};
 pub use workload::Workload;

@@ -9,8 +9,6 @@ use crate::error::{Error, Place, Result};
 use crate::toolchain::{self, Stage, Toolchain};
 use crate::{bundle, text};
 
-const MAX_CODE_MIB: u64 = 256;
-
 /// How to read or compile code.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
@@ -69,13 +67,16 @@ pub struct Source {
 impl Source {
     /// Reads assembly, MIR, a listing or a binary, or compiles `.cl` or `.ll`.
     pub fn open(path: &Path, options: &SourceOptions) -> Result<Source> {
-        Source::parse(path, &text::read(path, MAX_CODE_MIB)?, options)
+        Source::parse(path, &text::read(path, text::MAX_MIB)?, options)
     }
 
     /// As [`Source::open`], for a file that has been read already or that has only a name.
     pub fn parse(path: impl AsRef<Path>, bytes: &[u8], options: &SourceOptions) -> Result<Source> {
         let path = path.as_ref();
         let name = path.display().to_string();
+        if bytes.len() as u64 > text::MAX_MIB << 20 {
+            return Err(text::too_large(path, text::MAX_MIB));
+        }
         let source = match text::extension(path).as_str() {
             "cl" | "ll" => Source::compile(path, bytes, options),
             _ if bytes.starts_with(b"\x7fELF") || bundle::is_bundle(bytes) => {
@@ -97,7 +98,7 @@ impl Source {
         if !matches!(text::extension(path).as_str(), "cl" | "ll") {
             return Ok(None);
         }
-        let bytes = text::read(path, MAX_CODE_MIB)?;
+        let bytes = text::read(path, text::MAX_MIB)?;
         if !compile_target(path, &text::decode(&bytes)?, options)?.is_r600() {
             return Ok(None);
         }
@@ -154,7 +155,7 @@ impl Source {
 
 /// Whether a file is source code for no processor in particular.
 pub(crate) fn is_portable(path: &Path) -> bool {
-    let ir_target = || toolchain::ir_target(&text::decode(&text::read(path, MAX_CODE_MIB)?)?);
+    let ir_target = || toolchain::ir_target(&text::read_text(path)?);
     match text::extension(path).as_str() {
         "cl" => true,
         "ll" => matches!(ir_target(), Ok(None)),

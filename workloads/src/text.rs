@@ -6,6 +6,14 @@ use std::path::Path;
 
 use crate::error::{Error, Result};
 
+/// The limit on any text or code file.
+pub(crate) const MAX_MIB: u64 = 256;
+
+/// Reads a text file of up to 256 MiB as people save it: UTF-8 or marked UTF-16, with any line ends.
+pub fn read_text(path: &Path) -> Result<String> {
+    decode(&read(path, MAX_MIB)?).map_err(|error| error.in_file(path))
+}
+
 /// Reads a whole file. The limit also stops an endless pipe or device.
 pub(crate) fn read(path: &Path, limit_mib: u64) -> Result<Vec<u8>> {
     let limit = limit_mib << 20;
@@ -17,9 +25,13 @@ pub(crate) fn read(path: &Path, limit_mib: u64) -> Result<Vec<u8>> {
         file.take(limit + 1).read_to_end(&mut bytes).map_err(unreadable)?;
     }
     if size.max(bytes.len() as u64) > limit {
-        return Err(Error::bad(format!("the file is over the limit of {limit_mib} MiB")).in_file(path));
+        return Err(too_large(path, limit_mib));
     }
     Ok(bytes)
+}
+
+pub(crate) fn too_large(path: &Path, limit_mib: u64) -> Error {
+    Error::bad(format!("the file is over the limit of {limit_mib} MiB")).in_file(path)
 }
 
 /// Decodes UTF-8 or marked UTF-16, with any line ends. Other encodings lose only their non-ASCII letters.

@@ -71,13 +71,15 @@ pub fn fit(text: &str, size: f64, width: f64) -> String {
 pub struct Canvas<B: DrawingBackend> {
     area: DrawingArea<B, Shift>,
     scale: f64,
+    /// How far text must move down to be centred, as a share of its size.
+    text_drop: f64,
 }
 
 impl<B: DrawingBackend> Canvas<B> {
-    pub fn new(backend: B, scale: f64) -> Canvas<B> {
+    pub fn new(backend: B, scale: f64, text_drop: f64) -> Canvas<B> {
         let area = backend.into_drawing_area();
         area.fill(&PAPER).expect("drawing into memory");
-        Canvas { area, scale }
+        Canvas { area, scale, text_drop }
     }
 
     pub fn finish(self) {
@@ -99,6 +101,7 @@ impl<B: DrawingBackend> Canvas<B> {
             Align::Right => (HPos::Right, FontTransform::None),
             Align::Upward => (HPos::Center, FontTransform::Rotate270),
         };
+        let at = (at.0, at.1 + size * self.text_drop);
         let style = font(size * self.scale).transform(turn).color(&INK).pos(Pos::new(side, VPos::Center));
         self.area.draw_text(&escape::printable(text), &style, self.pixel(at)).expect("drawing into memory");
     }

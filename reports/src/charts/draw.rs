@@ -20,13 +20,15 @@ const BELOW: f64 = 56.0;
 /// A plot taller than this has its x axis's numbers at the top too.
 const TALL: f64 = 700.0;
 const PNG_SCALE: f64 = 2.0;
+/// The bitmap backend sets text higher than the SVG one.
+const PNG_TEXT_DROP: f64 = 0.2;
 const MAX_SCALED_HEIGHT: f64 = 3000.0;
 
 impl Chart {
     pub fn to_svg(&self) -> String {
         let layout = Layout::new(self);
         let mut svg = String::new();
-        layout.draw(Canvas::new(SVGBackend::with_string(&mut svg, layout.size(1.0)), 1.0));
+        layout.draw(Canvas::new(SVGBackend::with_string(&mut svg, layout.size(1.0)), 1.0, 0.0));
         svg
     }
 
@@ -35,7 +37,11 @@ impl Chart {
         let scale = if layout.height() > MAX_SCALED_HEIGHT { 1.0 } else { PNG_SCALE };
         let (width, height) = layout.size(scale);
         let mut pixels = vec![0; width as usize * height as usize * 3];
-        layout.draw(Canvas::new(BitMapBackend::with_buffer(&mut pixels, (width, height)), scale));
+        layout.draw(Canvas::new(
+            BitMapBackend::with_buffer(&mut pixels, (width, height)),
+            scale,
+            PNG_TEXT_DROP,
+        ));
         let mut file = Vec::new();
         let mut encoder = png::Encoder::new(&mut file, width, height);
         encoder.set_color(png::ColorType::Rgb);
@@ -252,5 +258,51 @@ fn draw_mark(canvas: &Canvas<impl DrawingBackend>, look: Look, mark: &Mark, x: S
             let (low, high) = (x.low.max(y.low), x.high.min(y.high));
             canvas.dashes(place((low, low)), place((high, high)), paint, 0);
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::charts::chart::Series;
+    use crate::output::Table;
+
+    fn chart(names: Vec<String>) -> Chart {
+        let panel = |scale: f64| {
+            let mut panel = Panel::new("gfx1030-w64, against llvm");
+            for row in 0..names.len() {
+                let at = (scale * (row % 7) as f64 - scale, row as f64);
+                panel.add(Look::Dot(row % 6), Mark::Dot { at, noise: (scale / 2.0, 0.0) });
+            }
+            panel
+        };
+        Chart {
+            name: String::new(),
+            title: "Simulated cycles saved".into(),
+            note: "Whiskers show the noise.".into(),
+            x_label: "cycles saved (%)".into(),
+            series: (0..6).map(|index| Series::new(format!("model {index}"), Look::Dot(index))).collect(),
+            panels: [0.0, 1e-3, 1.0, 1e7].map(panel).into(),
+            y_axis: Axis::Rows { label: "workload", names, height: 20.0 },
+            data: Table::default(),
+        }
+    }
+
+    #[test]
+    fn every_row_is_named_and_long_names_keep_both_ends() {
+        let mut names: Vec<String> = (0..100).map(|index| format!("kernel{index}")).collect();
+        names.push(format!("<start>{}\0end", "x".repeat(5000)));
+        let svg = chart(names).to_svg();
+        assert!((0..100).all(|index| svg.contains(&format!("\nkernel{index}\n"))));
+        assert!(svg.contains("&lt;start&gt;xx") && svg.contains("x…x") && svg.contains("x\u{fffd}end"));
+    }
+
+    #[test]
+    fn a_png_decodes_and_has_the_first_series_colour() {
+        let file = chart(vec!["one".into()]).to_png();
+        let mut reader = png::Decoder::new(&file[..]).read_info().unwrap();
+        let mut pixels = vec![0; reader.output_buffer_size()];
+        reader.next_frame(&mut pixels).unwrap();
+        assert!(pixels.as_chunks().0.contains(&[0x00, 0x72, 0xb2]));
     }
 }

@@ -93,7 +93,7 @@ impl SourceFlags {
         let is_builtin =
             || !file.exists() && Workload::builtins().iter().any(|one| Path::new(one.name()) == file);
         if file == Path::new("-") {
-            Ok(Source::parse("<stdin>", files::read_text(file)?.as_bytes(), &options)?)
+            Ok(Source::parse("<stdin>", &files::read_standard_input()?, &options)?)
         } else if file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"))
             || is_builtin()
         {

@@ -6,8 +6,6 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use crate::output::rounded;
-
 /// The most settings in one sweep or grid.
 pub const MAX_SETTINGS: usize = 10_000;
 const MAX_SHARDS: usize = 100_000;
@@ -89,7 +87,8 @@ impl Span {
                         "`{name}` has over {MAX_SETTINGS} values; give a step, as in LO..HI:STEP"
                     ));
                 }
-                (0..=steps as usize).map(|index| rounded(low + index as f64 * step, 9)).collect()
+                // Rounding makes three steps of 0.1 come to 0.3.
+                (0..=steps as usize).map(|index| ((low + index as f64 * step) * 1e9).round() / 1e9).collect()
             }
         };
         if let Some(value) = values.iter().find(|value| is_whole && value.fract() != 0.0) {

@@ -8,7 +8,7 @@ use crate::cli::values::Span;
 use crate::experiments::comparison::{self, Comparison, Request};
 use crate::experiments::crossover::{self, Curve};
 use crate::experiments::{Case, Problem, Setup};
-use crate::failure::{Exit, Result};
+use crate::failure::Result;
 use crate::output::Reply;
 use crate::report;
 
@@ -103,18 +103,14 @@ impl Args {
         let folder = &self.study.out;
         report.write(folder, &setup.method(crate::cli::reproducible_command()), &targets)?;
 
-        let (failed, skipped) = report::problems_json(problems);
         let json = json!({
             "results": report::comparison::results(all).to_json(),
             "summary": report::comparison::summary(all).to_json(),
             "sensitivity": report::comparison::sensitivity_results(all).to_json(),
             "crossover": report::variation::table(knob, curves).to_json(),
             "notes": report::comparison::notes(all).to_json(),
-            "failed": failed,
-            "skipped": skipped,
             "out": folder.display().to_string(),
         });
-        let exit = Exit::worst(problems.iter().map(|problem| problem.exit));
-        Ok(Reply { text: report.to_text(folder), json, exit })
+        Ok(report::reply(report.to_text(folder), json, problems))
     }
 }

@@ -2,7 +2,7 @@
 
 use std::io::Write;
 use std::ops::RangeInclusive;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use serde_json::{Value, json};
 use wavetune_sim::{Outcome, Share, Target, Timing, TimingOptions};
@@ -59,7 +59,8 @@ impl Args {
         let changes = self.machine.changes()?;
         let machine = changes.machine(target)?;
         let mut instance = case.workload.instance(Input::Measured)?;
-        self.save.iter().try_for_each(|save| instance.buffer(&save.name).map(drop))?;
+        let save = |save: &Assignment| Ok((instance.buffer(&save.name)?, PathBuf::from(&save.value)));
+        let saves: Vec<_> = self.save.iter().map(save).collect::<Result<_>>()?;
 
         let (code, options) = (&program.code, self.run.options());
         let simulate = |timeline: Option<&mut dyn Write>| {
@@ -79,8 +80,12 @@ impl Args {
             Some(path) => files::write_with(path, |file| simulate(Some(file)))?,
             None => simulate(None)?,
         };
-        for Assignment { name, value } in &self.save {
-            instance.save(&instance.memory, name, Path::new(value))?;
+        for (buffer, path) in &saves {
+            files::write_with(path, |file| {
+                instance
+                    .write_npy(&instance.memory, *buffer, file)
+                    .map_err(|e| Failure::io("write", path, &e))
+            })?;
         }
         let check = Check::from(instance.check(&instance.memory));
         if let Some(why) = check.failure() {

@@ -1,5 +1,6 @@
 //! `wavetune tune`.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use serde_json::json;
@@ -12,7 +13,7 @@ use crate::experiments::cache::{self, Cache};
 use crate::experiments::shard::{Finding, Plan, Shard};
 use crate::experiments::sweep::{self, Request};
 use crate::experiments::{Case, Problem, Setup};
-use crate::failure::{Exit, Failure, Result};
+use crate::failure::{Failure, Result};
 use crate::output::{Reply, counted, escape, files, terminal};
 use crate::report;
 
@@ -106,31 +107,19 @@ fn check_size(request: &Request, setup: &Setup, cases: &[Case]) -> Result<()> {
     Ok(())
 }
 
-/// What tells shards of different corpora apart. No shard reads another's code or buffers, so it rests on
-/// the workload files' own text.
+/// What tells apart the shards of different corpora, or of one that was edited meanwhile.
 fn fingerprint(setup: &Setup, cases: &[Case]) -> String {
-    let file = |case: &Case| files::read_text(case.workload.description().as_ref()).ok();
-    let texts: Vec<_> =
-        cases.iter().map(|case| (case.label(), file(case).filter(|_| !case.workload.is_builtin()))).collect();
-    format!("{:032x}", cache::digest(&(texts, &setup.machine.file)))
+    let workloads = cases.iter().map(|case| &case.workload).chain(&setup.train);
+    let paths: BTreeSet<PathBuf> = workloads.flat_map(|workload| workload.files()).collect();
+    let contents: Vec<_> = paths.iter().map(|path| cache::digest_file(path)).collect();
+    let labels: Vec<String> = cases.iter().map(Case::label).collect();
+    format!("{:032x}", cache::digest(&(labels, contents, &setup.machine.file)))
 }
 
 fn shard_reply(shard: &Shard, path: &str) -> Reply {
-    let problems: Vec<Problem> = shard
-        .plan
-        .problems
-        .iter()
-        .chain(shard.findings.iter().filter_map(Finding::problem))
-        .cloned()
-        .collect();
-    for Problem { workload, reason, .. } in problems.iter().filter(|problem| problem.exit != Exit::Done) {
-        terminal::note(&format!("failed: {workload}: {reason}"));
-    }
-    let (failed, skipped) = report::problems_json(&problems);
+    let problems = shard.plan.problems.iter().chain(shard.findings.iter().filter_map(Finding::problem));
     let (part, cases) = (shard.part.to_string(), shard.findings.len());
-    Reply {
-        text: format!("Shard {part}, {}: {}\n", counted(cases, "case"), escape::printable(path)),
-        json: json!({ "shard": part, "cases": cases, "file": path, "failed": failed, "skipped": skipped }),
-        exit: Exit::worst(problems.iter().map(|problem| problem.exit)),
-    }
+    let text = format!("Shard {part}, {}: {}\n", counted(cases, "case"), escape::printable(path));
+    let json = json!({ "shard": part, "cases": cases, "file": path });
+    report::reply(text, json, &problems.cloned().collect::<Vec<_>>())
 }

@@ -1,7 +1,8 @@
 //! Finished simulations on disk, by the hash of all that decides them.
 
-use std::fs;
+use std::fs::File;
 use std::hash::Hash;
+use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
@@ -23,10 +24,25 @@ pub fn checksum(text: &str) -> String {
     format!("{:032x}", xxh3_128(text.as_bytes()))
 }
 
+/// The hash of a regular file's contents, if it can be read.
+pub fn digest_file(path: &Path) -> Option<u128> {
+    let mut file = BufReader::with_capacity(1 << 20, path.is_file().then(|| File::open(path))?.ok()?);
+    let mut hasher = Xxh3::new();
+    loop {
+        let chunk = file.fill_buf().ok()?;
+        let length = chunk.len();
+        if length == 0 {
+            return Some(hasher.digest128());
+        }
+        hasher.update(chunk);
+        file.consume(length);
+    }
+}
+
 /// Tells this program from any other build, whose cycles may differ under the same version number.
 pub fn build_id() -> u128 {
-    let program = std::env::current_exe().and_then(fs::read);
-    xxh3_128(program.as_deref().unwrap_or(env!("CARGO_PKG_VERSION").as_bytes()))
+    let program = std::env::current_exe().ok().and_then(|path| digest_file(&path));
+    program.unwrap_or_else(|| digest(&env!("CARGO_PKG_VERSION")))
 }
 
 /// An entry is one file: a checksum line, then JSON.
@@ -75,6 +91,8 @@ impl Cache {
 
 #[cfg(test)]
 mod tests {
+    use std::fs;
+
     use super::*;
 
     #[test]

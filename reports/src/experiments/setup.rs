@@ -74,12 +74,16 @@ impl Setup {
     pub fn each<T: Send>(&self, cases: &[Case], work: impl Fn(&Case) -> T + Sync) -> Vec<T> {
         let bar = terminal::progress(cases.len());
         bar.enable_steady_tick(std::time::Duration::from_millis(500));
-        let step = |case: &Case| {
+        let step = |(index, case): (usize, &Case)| {
             bar.set_message(escape::printable(&case.label()));
             let result = work(case);
             bar.inc(1);
-            result
+            (index, result)
         };
-        cases.par_iter().with_max_len(1).map(step).collect()
+        // Unlike `par_iter`, a bridge never starts a case on a thread that waits within another, so no
+        // more cases hold their buffers at once than there are threads.
+        let mut results: Vec<_> = cases.iter().enumerate().par_bridge().map(step).collect();
+        results.sort_by_key(|&(index, _)| index);
+        results.into_iter().map(|(_, result)| result).collect()
     }
 }

@@ -7,7 +7,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use crate::failure::{Failure, Result};
 
-const MAX_TEXT_BYTES: u64 = 256 << 20;
+const MAX_INPUT_BYTES: u64 = 257 << 20;
 
 /// The temporary files being written, for an interrupt to remove.
 static UNFINISHED: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
@@ -34,35 +34,15 @@ fn tidy_on_interrupt() {
     });
 }
 
-/// Reads a text file, or standard input for `-`. UTF-16, as Windows shells write it, is read too.
 pub fn read_text(path: &Path) -> Result<String> {
-    let failed = |error| Failure::io("read", path, &error);
-    let too_large = || Failure::usage(format!("{} is over the limit of 256 MiB", path.display()));
-    let source: Box<dyn Read> = if path == Path::new("-") {
-        Box::new(io::stdin())
-    } else {
-        let file = File::open(path).map_err(failed)?;
-        if file.metadata().map_err(failed)?.len() > MAX_TEXT_BYTES {
-            return Err(too_large());
-        }
-        Box::new(file)
-    };
-    let mut bytes = Vec::new();
-    if source.take(MAX_TEXT_BYTES + 1).read_to_end(&mut bytes).map_err(failed)? as u64 > MAX_TEXT_BYTES {
-        return Err(too_large());
-    }
-    Ok(decode(&bytes))
+    Ok(wavetune_workloads::read_text(path)?)
 }
 
-fn decode(bytes: &[u8]) -> String {
-    let wide = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
-        String::from_utf16_lossy(&rest.as_chunks().0.iter().copied().map(unit).collect::<Vec<_>>())
-    };
-    match bytes {
-        [0xff, 0xfe, rest @ ..] => wide(rest, u16::from_le_bytes),
-        [0xfe, 0xff, rest @ ..] => wide(rest, u16::from_be_bytes),
-        [0xef, 0xbb, 0xbf, rest @ ..] | rest => String::from_utf8_lossy(rest).into_owned(),
-    }
+/// Standard input, cut off once it is surely over the limit on code.
+pub fn read_standard_input() -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    let read = io::stdin().take(MAX_INPUT_BYTES).read_to_end(&mut bytes);
+    read.map(|_| bytes).map_err(|error| Failure::io("read", Path::new("standard input"), &error))
 }
 
 /// The entries of a folder whose names pass a test, in order.
@@ -136,13 +116,5 @@ mod tests {
         assert!(result.is_err());
         assert_eq!(fs::read_to_string(&path).unwrap(), "old");
         assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
-    }
-
-    #[test]
-    fn byte_order_marks_choose_the_encoding() {
-        for bytes in [&b"\xef\xbb\xbfa\xc3\xa9"[..], b"\xff\xfea\0\xe9\0", b"\xfe\xff\0a\0\xe9", b"a\xc3\xa9"]
-        {
-            assert_eq!(decode(bytes), "aé");
-        }
     }
 }

@@ -24,7 +24,13 @@ pub fn section(record: &Record, before: &Variant, after: &Variant) -> Block {
     let shown = if before.build == after.build { 1 } else { 2 };
     document.push(Block::Listings(titles.into_iter().zip(sides).take(shown).collect()));
     let outcome = record.saving(before, after).map_or("no comparison".into(), |saving| saving.to_string());
-    Block::Folded(format!("{} on {}: {outcome}", record.workload, record.target), document)
+    Block::Folded(
+        format!(
+            "{} on {}, {} against {}: {outcome}",
+            record.workload, record.target, after.name, before.name
+        ),
+        document,
+    )
 }
 
 pub fn describe(structure: &Structure) -> String {

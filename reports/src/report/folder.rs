@@ -9,8 +9,8 @@ use crate::charts::Chart;
 use crate::experiments::Problem;
 use crate::experiments::record::{Record, Variant, group_by};
 use crate::experiments::shard::Method;
-use crate::failure::{Exit, Result};
-use crate::output::{Block, Document, Table, counted, escape, files, html, row};
+use crate::failure::{Exit, Failure, Result};
+use crate::output::{Block, Document, Reply, Table, counted, escape, files, html, row, terminal};
 
 /// A page with more sections than this is too heavy for a browser.
 const MAX_SECTIONS: usize = 300;
@@ -111,14 +111,19 @@ fn problem_table(problems: Vec<&Problem>) -> Table {
     ))
 }
 
-pub fn problems_json(problems: &[Problem]) -> (Value, Value) {
+/// Adds the problems to a reply: failures to standard error and the exit code, and all to the JSON.
+pub fn reply(text: String, mut json: Value, problems: &[Problem]) -> Reply {
     let (skipped, failed): (Vec<_>, Vec<_>) = problems.iter().partition(|problem| problem.exit == Exit::Done);
-    let json = |all: Vec<&Problem>| {
+    for Problem { workload, target, reason, exit } in &failed {
+        let target = target.as_ref().map(|target| format!(" on {target}")).unwrap_or_default();
+        terminal::report(&Failure::new(*exit, format!("{workload}{target}: {reason}")));
+    }
+    for (key, all) in [("failed", failed), ("skipped", skipped)] {
         let rows =
             all.into_iter().map(|problem| row![&problem.workload, problem.target.as_ref(), &problem.reason]);
-        Table::new(["workload", "target", "reason"]).with_rows(rows).to_json()
-    };
-    (json(failed), json(skipped))
+        json[key] = Table::new(["workload", "target", "reason"]).with_rows(rows).to_json();
+    }
+    Reply { text, json, exit: Exit::worst(problems.iter().map(|problem| problem.exit)) }
 }
 
 fn describe(method: &Method, targets: &[&str]) -> Document {

@@ -7,4 +7,4 @@ pub mod listing;
 pub mod sweep;
 pub mod variation;
 
-pub use folder::{Report, problems_json};
+pub use folder::{Report, reply};

@@ -5,14 +5,14 @@ use std::path::Path;
 use serde_json::json;
 use wavetune_opt::{Param, Params};
 
+use super::Report;
 use super::details::{self, saving_cells};
-use super::{Report, problems_json};
 use crate::charts;
 use crate::experiments::choice::{self, Choice};
 use crate::experiments::record::{Training, group_by};
 use crate::experiments::shard::{Finding, Shard};
 use crate::experiments::sweep::Sweep;
-use crate::failure::{Exit, Result};
+use crate::failure::Result;
 use crate::output::{Block, Cell, Reply, Table, counted, percent, row};
 
 const PARAMS_FILE: &str = "params.toml";
@@ -35,16 +35,12 @@ pub fn publish(whole: Shard, folder: &Path) -> Result<Reply> {
     let targets: Vec<&str> = sweeps.iter().map(|sweep| sweep.record.target.as_str()).collect();
     report.write(folder, &whole.plan.method, &targets)?;
 
-    let (failed, skipped) = problems_json(&problems);
     let json = json!({
         "choices": choices.iter().map(choice_json).collect::<Vec<_>>(),
         "params": folder.join(PARAMS_FILE).display().to_string(),
-        "failed": failed,
-        "skipped": skipped,
         "out": folder.display().to_string(),
     });
-    let exit = Exit::worst(problems.iter().map(|problem| problem.exit));
-    Ok(Reply { text: report.to_text(folder), json, exit })
+    Ok(super::reply(report.to_text(folder), json, &problems))
 }
 
 fn report(sweeps: &[Sweep], choices: &[Choice<'_>]) -> Report {
@@ -83,9 +79,13 @@ fn report(sweeps: &[Sweep], choices: &[Choice<'_>]) -> Report {
             report.add_assembly(entry.record(), best, &name);
         }
     }
-    for sweep in sweeps.iter().filter(|_| report.sections.is_empty()).collect::<Vec<_>>() {
-        let default = sweep.grids.first().map_or(sweep.record.input(), |swept| sweep.variant(swept.default));
-        report.sections.push(details::section(&sweep.record, sweep.record.input(), default));
+    if report.sections.is_empty() {
+        let defaults = sweeps
+            .iter()
+            .filter_map(|sweep| Some((&sweep.record, sweep.variant(sweep.grids.first()?.default))));
+        report
+            .sections
+            .extend(defaults.map(|(record, default)| details::section(record, record.input(), default)));
     }
     report.files.push(("sweep.csv".into(), results(choices).to_csv()));
     report.charts = charts::thresholds(choices);

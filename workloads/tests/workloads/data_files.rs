@@ -55,13 +55,9 @@ fn damaged_and_ambiguous_files_are_refused() {
 fn a_saved_buffer_is_what_numpy_would_write() {
     let folder = Folder::new();
     let instance = folder.buffer("type = 'i16', values = [1, -2]").unwrap();
-    let path = folder.write("out.npy", "old");
-    instance.save(&instance.memory, "x", &path).unwrap();
+    let mut file = Vec::new();
+    instance.write_npy(&instance.memory, instance.buffer("x").unwrap(), &mut file).unwrap();
     let header = format!("{:<117}\n", "{'descr': '<i2', 'fortran_order': False, 'shape': (2,), }");
-    assert_eq!(
-        std::fs::read(&path).unwrap(),
-        [b"\x93NUMPY\x01\0v\0", header.as_bytes(), &[1, 0, 254, 255]].concat()
-    );
-    assert_says(&instance.save(&instance.memory, "y", &path).unwrap_err(), "did you mean `x`?");
-    assert_says(&instance.save(&instance.memory, "x", &path.join("below")).unwrap_err(), "cannot write");
+    assert_eq!(file, [b"\x93NUMPY\x01\0v\0", header.as_bytes(), &[1, 0, 254, 255]].concat());
+    assert_says(&instance.buffer("y").unwrap_err(), "did you mean `x`?");
 }
