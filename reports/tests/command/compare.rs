@@ -1,0 +1,98 @@
+//! `wavetune compare`.
+
+use crate::{Folder, WORKLOAD, assert_has};
+
+fn column(folder: &Folder, file: &str, name: &str) -> Vec<String> {
+    folder.csv(file).into_iter().map(|row| row[name].clone()).collect()
+}
+
+#[test]
+fn a_file_is_its_own_baseline_unless_it_is_raw() {
+    let folder = Folder::new();
+    assert_has(&folder.ok("compare guard.toml"), &["profiled on the measured input", "simulated"]);
+    let rows = folder.csv("wavetune-out/results.csv");
+    let variants = column(&folder, "wavetune-out/results.csv", "variant");
+    assert_eq!(variants, ["input", "threshold", "llvm", "llvm-pgo", "aco", "measured"]);
+    assert!(rows.iter().all(|row| row["baseline"] == "input" && row["check"] == "passed"));
+    assert_eq!([&rows[0]["instructions"], &rows[2]["instructions"]], ["14", "13"]);
+    assert_eq!(rows[0]["cycles"], folder.json(0, "run guard.toml")["cycles"].to_string());
+    let rerun = folder.json(0, "run guard.toml --code wavetune-out/asm/guard.gfx900.llvm.s");
+    assert_eq!(rows[2]["cycles"], rerun["cycles"].to_string());
+
+    // No parameter changes the baseline, which is what LLVM emits.
+    folder.write("train.toml", WORKLOAD.replace("9, 9, 3", "9, 9, 8"));
+    folder
+        .ok("compare guard.toml --raw --model llvm,search --param taken_cost=0 --train train.toml --out raw");
+    assert_eq!(column(&folder, "raw/results.csv", "variant"), ["input", "llvm", "llvm-tuned", "search"]);
+    let rows = folder.csv("raw/results.csv");
+    assert_eq!([&rows[1]["instructions"], &rows[2]["instructions"]], ["13", "14"]);
+    assert!(rows.iter().all(|row| row["baseline"] == "llvm" && row["profile"].contains("--train")));
+}
+
+#[test]
+fn a_rewrite_that_changes_the_results_fails_without_any_expectation() {
+    let folder = Folder::new();
+    // The region's scalar write escapes it, which LLVM's rule takes on trust not to happen.
+    let escaping = "s_mov_b32 s4, 77\n.Ljoin:\ns_or_b64 exec, exec, s[0:1]\nv_mov_b32 v1, s4";
+    folder.edit("guard.s", "\n.Ljoin:\n\ts_or_b64 exec, exec, s[0:1]", &format!("\n{escaping}"));
+    folder.write("guard.toml", WORKLOAD.replace("9, 9, 3", "9, 9, 8").replace(", expect = \"want.bin\"", ""));
+    assert_has(&folder.exits(1, "compare guard.toml --model llvm,measured").0, &["x[0] is 77, expected 5"]);
+    assert_eq!(column(&folder, "wavetune-out/results.csv", "check"), ["none", "failed", "passed"]);
+    assert_eq!(column(&folder, "wavetune-out/results.csv", "saving_percent")[1], "");
+}
+
+#[test]
+fn one_bad_workload_does_not_lose_the_others() {
+    let folder = Folder::new();
+    folder.write("broken.toml", "code = 3");
+    folder.write("short.toml", WORKLOAD.replace("[4]", "[64]"));
+    let failed = folder.json(1, "compare . --model llvm")["failed"].clone();
+    assert_eq!([&failed[0]["workload"], &failed[1]["workload"]], ["./broken.toml", "short"]);
+    assert_eq!(column(&folder, "wavetune-out/results.csv", "workload"), ["guard", "guard"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn hostile_names_stay_text() {
+    let folder = Folder::new();
+    folder.write(
+        "all/=1+1<script>&|[a](b)\u{1b}.toml",
+        WORKLOAD.replace("\"guard.s", "\"../guard.s").replace("want", "../want"),
+    );
+    assert!(!folder.ok("compare all --model llvm").contains('\u{1b}'));
+    for name in folder.names("wavetune-out").iter().filter(|name| !name.ends_with("png") && *name != "asm") {
+        let text = folder.read(&format!("wavetune-out/{name}"));
+        let raw = if name.ends_with("csv") { "\n=" } else { "<script" };
+        assert!(!text.contains(raw) && !text.contains('\u{1b}'), "{name}");
+    }
+    assert_has(&folder.read("wavetune-out/savings.svg"), &["=1+1&lt;script&gt;&amp;"]);
+    assert_has(&folder.read("wavetune-out/summary.md"), &[r"\|\[a\](b)"]);
+    assert_has(&folder.read("wavetune-out/results.csv"), &["\n'=1+1<script>"]);
+}
+
+#[test]
+fn built_ins_give_every_chart_and_the_same_bytes_on_any_thread_count() {
+    let folder = Folder::new();
+    let line = "compare guarded --knob size=256 --knob rounds=4 --target gfx1030,gfx1030-w64,cypress --seeds 1 \
+                --vary density=0,1 --sensitivity";
+    folder.ok(&format!("{line} --threads 1 --out one"));
+    folder.ok(&format!("{line} --threads 3 --out three"));
+    for name in folder.names("one").into_iter().filter(|name| name != "asm") {
+        let read = |out: &str| std::fs::read(folder.path(out).join(&name)).unwrap();
+        assert!(read("one") == read("three"), "{name} differs");
+    }
+    for chart in ["savings", "wave-width", "stalls", "code-size", "crossover"] {
+        assert_has(&folder.read(&format!("one/{chart}.svg")), &["<svg", "cycles"]);
+        assert!(std::fs::read(folder.path(&format!("one/{chart}.png"))).unwrap().starts_with(b"\x89PNG"));
+        assert!(!folder.csv(&format!("one/{chart}.csv")).is_empty());
+    }
+    let r600: Vec<_> =
+        folder.csv("one/results.csv").into_iter().filter(|row| row["target"] == "cypress").collect();
+    let variants: Vec<_> = r600.iter().map(|row| row["variant"].as_str()).collect();
+    assert_eq!(variants, ["input", "guards", "clone", "flags", "profile", "llvm"]);
+    assert_eq!([&r600[0]["cycles"], &r600[0]["baseline"]], ["", "guards"]);
+    assert_has(
+        &folder.read("one/report.html"),
+        &["simulated", env!("CARGO_PKG_VERSION"), "wavetune compare guarded"],
+    );
+}
