@@ -33,6 +33,37 @@ pub struct Parameter {
     pub size: u32,
     /// Whether the kernel promises not to write through it.
     pub read_only: bool,
+    /// Its alignment in bytes, where the code gives that in place of an offset.
+    pub(crate) alignment: Option<u32>,
+}
+
+impl Parameter {
+    /// Refuses an argument of the wrong kind or size. `number` counts from 1.
+    pub(crate) fn accept(
+        &self,
+        number: usize,
+        argument: &Argument,
+        pointer_bytes: usize,
+    ) -> Result<(), String> {
+        let size = self.size as usize;
+        let (bytes, given) = match argument {
+            Argument::Buffer(_) => (pointer_bytes, "a buffer".into()),
+            Argument::Local(_) => (4, "LDS".into()),
+            Argument::Value(bytes) => (bytes.len(), format!("a value of {} bytes", bytes.len())),
+        };
+        let is_local = matches!(argument, Argument::Local(_));
+        let (fits, wanted) = match self.kind {
+            ParameterKind::Local => (is_local, "LDS".into()),
+            // A u64 stands for a pointer of any size.
+            ParameterKind::Buffer => (!is_local && (bytes == size || bytes == 8), "a buffer".into()),
+            // A vector of three is padded to four.
+            _ => (!is_local && (bytes == size || bytes * 4 == size * 3), format!("a value of {size} bytes")),
+        };
+        let name = self.name.as_ref().or(self.type_name.as_ref()).map(|name| format!(" (`{name}`)"));
+        let refusal =
+            || format!("argument {number}{} must be {wanted}, not {given}", name.unwrap_or_default());
+        if fits { Ok(()) } else { Err(refusal()) }
+    }
 }
 
 /// How a [`Parameter`] is passed.
@@ -88,6 +119,16 @@ impl Launch {
     /// Checks the grid against the limits and the kernel's demands, as a run would.
     pub fn check(&self, kernel: &Kernel) -> Result<(), Error> {
         self.geometry(kernel).map(drop)
+    }
+
+    /// Refuses a launch that does not give `count` arguments.
+    pub(crate) fn expect_arguments(&self, count: usize) -> Result<(), String> {
+        let given = self.args.len();
+        if count == given {
+            Ok(())
+        } else {
+            Err(format!("it takes {count} arguments, and the launch gives {given}"))
+        }
     }
 
     pub(crate) fn geometry(&self, kernel: &Kernel) -> Result<Geometry, Error> {

@@ -62,6 +62,7 @@ impl ArgumentMetadata {
             kind,
             size: self.size,
             read_only,
+            alignment: None,
         })
     }
 }

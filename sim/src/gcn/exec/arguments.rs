@@ -3,7 +3,7 @@
 use super::space::{PRIVATE_APERTURE, SHARED_APERTURE, buffer_address};
 use crate::gcn::asm::KernelMetadata;
 use crate::launch::Geometry;
-use crate::{Argument, Error, Launch, ParameterKind};
+use crate::{Argument, Error, Launch};
 
 /// Offsets in that memory.
 pub(super) const PACKET: usize = 0;
@@ -91,36 +91,10 @@ impl<'l> Arguments<'l> {
     fn follow(&mut self, metadata: &KernelMetadata) -> Result<(), String> {
         let explicit: Vec<_> = metadata.args.iter().filter_map(|arg| Some((arg, arg.parameter()?))).collect();
         let given = &self.launch.args;
-        if explicit.len() != given.len() {
-            return Err(format!(
-                "it takes {} arguments, and the launch gives {}",
-                explicit.len(),
-                given.len()
-            ));
-        }
+        self.launch.expect_arguments(explicit.len())?;
         for (number, ((arg, parameter), argument)) in (1..).zip(explicit.into_iter().zip(given)) {
             let bytes = self.value(argument, arg.pointee_align.unwrap_or(16));
-            let size = parameter.size as usize;
-            let (fits, wanted) = match (parameter.kind, argument) {
-                (ParameterKind::Local, _) => (matches!(argument, Argument::Local(_)), "LDS".into()),
-                (ParameterKind::Buffer, _) => (bytes.len() == size, "a buffer".into()),
-                (_, Argument::Local(_)) => (false, format!("a value of {size} bytes")),
-                // A vector of three is padded to four.
-                _ => (bytes.len() == size || bytes.len() * 4 == size * 3, format!("a value of {size} bytes")),
-            };
-            if !fits {
-                let name = parameter
-                    .name
-                    .or(parameter.type_name)
-                    .map(|name| format!(" (`{name}`)"))
-                    .unwrap_or_default();
-                let given = match argument {
-                    Argument::Buffer(_) => "a buffer".into(),
-                    Argument::Local(_) => "LDS".into(),
-                    Argument::Value(bytes) => format!("a value of {} bytes", bytes.len()),
-                };
-                return Err(format!("argument {number}{name} must be {wanted}, not {given}"));
-            }
+            parameter.accept(number, argument, 8)?;
             self.put(KERNARG + arg.offset as usize, &bytes)?;
         }
         for arg in metadata.args.iter().filter(|arg| arg.parameter().is_none()) {

@@ -1,0 +1,157 @@
+//! Runs a control-flow program on the stack of lane masks (R700 ISA guide, section 3.6).
+//!
+//! A lane that is not active was left out by a branch, until the matching pop, or has gone from its loop:
+//! by a break until the loop ends, or by a continue until the next iteration.
+
+use super::routine::Clauses;
+use super::wave::{Core, Halt, Stop, Wave};
+use crate::InstId;
+use crate::r600::ir::*;
+
+#[derive(Clone, Copy, Default)]
+struct Loop {
+    entry: u64,
+    /// The lanes that began this iteration.
+    iterating: u64,
+    /// Those of them that have broken or continued.
+    gone: u64,
+    continued: u64,
+    /// The pushes that were open at its start.
+    pushes: usize,
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Stack {
+    pushed: Vec<u64>,
+    outer: Vec<Loop>,
+    innermost: Loop,
+}
+
+impl Wave {
+    /// The lanes that a pop would make active.
+    #[inline(always)]
+    fn saved(&self) -> u64 {
+        let Stack { pushed, innermost, .. } = &self.stack;
+        pushed[innermost.pushes..].last().map_or(self.active, |lanes| lanes & !innermost.gone)
+    }
+
+    #[inline(always)]
+    fn pop(&mut self, count: u8) {
+        for _ in 0..count {
+            self.active = self.saved();
+            self.stack.pushed.pop();
+        }
+    }
+
+    /// Runs a control-flow instruction. It gives whether it jumps, and the lanes offered if it is a branch.
+    #[inline(always)]
+    fn flow(&mut self, flow: Flow, pops: u8) -> (bool, Option<u64>) {
+        let (active, stack) = (self.active, &mut self.stack);
+        match flow {
+            // The hardware jumps and pops if no lane is active, but LLVM's target is the next instruction.
+            Flow::Push => stack.pushed.push(active),
+            Flow::Pop => self.pop(pops),
+            Flow::Jump | Flow::Else => {
+                let offered = self.saved();
+                self.active = if flow == Flow::Else { offered & !active } else { active };
+                return (self.active == 0, Some(offered));
+            }
+            Flow::LoopStart if active == 0 => return (true, None),
+            Flow::LoopStart => {
+                let pushes = stack.pushed.len();
+                let opened = Loop { entry: active, iterating: active, gone: 0, continued: 0, pushes };
+                stack.outer.push(std::mem::replace(&mut stack.innermost, opened));
+            }
+            Flow::Break | Flow::Continue => {
+                let current = &mut stack.innermost;
+                current.gone |= active;
+                current.continued |= if flow == Flow::Continue { active } else { 0 };
+                self.active = 0;
+                if current.iterating & !current.gone == 0 {
+                    stack.pushed.truncate(current.pushes);
+                    return (true, None);
+                }
+            }
+            Flow::LoopEnd => {
+                let current = stack.innermost;
+                self.active |= current.continued;
+                stack.innermost = Loop { iterating: self.active, gone: 0, continued: 0, ..current };
+                return (self.active != 0, Some(current.iterating));
+            }
+        }
+        (false, None)
+    }
+}
+
+impl Core<'_, '_> {
+    /// Runs whole control-flow instructions, until `turn` instructions have been executed.
+    #[inline(always)]
+    pub fn run_clauses(&mut self, clauses: &Clauses<'_>, turn: u64) -> Result<Stop, Box<Halt>> {
+        while self.executed < turn {
+            let (pc, active) = (self.wave.pc, self.wave.active);
+            let inst = InstId(clauses.first.0 + pc as u32);
+            let first = std::mem::take(&mut self.wave.resume);
+            self.executed += u64::from(first == 0);
+            match clauses.program.code[pc] {
+                Cf::Alu { stack, .. } => {
+                    if stack == StackOp::PushBefore && first == 0 {
+                        self.wave.stack.pushed.push(active);
+                    }
+                    let groups = if active == 0 && first == 0 { &[] } else { &clauses.groups[pc][first..] };
+                    for (index, steps) in (first..).zip(groups) {
+                        self.executed += 1;
+                        self.observer.group(index, self.wave.active);
+                        if steps.first().is_some_and(|step| step.alu.opcode == Opcode::Barrier) {
+                            self.wave.resume = index + 1;
+                            return Ok(Stop::Barrier);
+                        }
+                        self.group(steps)?;
+                    }
+                    self.observer.site(inst, active, self.wave.active, false);
+                    if let StackOp::PopAfter(count) = stack {
+                        self.wave.pop(count);
+                    }
+                }
+                Cf::Fetch(ref fetches) if active != 0 => {
+                    self.executed += fetches.len() as u64;
+                    fetches.iter().try_for_each(|fetch| self.fetch(fetch))?;
+                }
+                Cf::Store(ref store) if active != 0 => self.store(store)?,
+                Cf::Fetch(_) | Cf::Store(_) => {}
+                Cf::Flow { flow, to, pops } => {
+                    let (jumps, offered) = self.wave.flow(flow, pops);
+                    if let Some(offered) = offered {
+                        self.observer.site(inst, offered, self.wave.active, jumps);
+                    }
+                    let wave = &mut *self.wave;
+                    match (flow, jumps) {
+                        (Flow::Jump | Flow::Else, true) => wave.pop(pops),
+                        (Flow::LoopEnd, false) => {
+                            let outer = wave.stack.outer.pop().unwrap_or_default();
+                            wave.active = std::mem::replace(&mut wave.stack.innermost, outer).entry;
+                        }
+                        _ => {}
+                    }
+                    if jumps {
+                        wave.pc = to;
+                        continue;
+                    }
+                }
+                Cf::End => {
+                    self.wave.stack.clear();
+                    return Ok(Stop::Ended);
+                }
+            }
+            self.wave.pc += 1;
+        }
+        Ok(Stop::Paused)
+    }
+}
+
+impl Stack {
+    fn clear(&mut self) {
+        self.pushed.clear();
+        self.outer.clear();
+        self.innermost = Loop::default();
+    }
+}

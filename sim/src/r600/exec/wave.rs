@@ -1,0 +1,117 @@
+//! The state of one wave, and all else that its instructions touch.
+
+use std::collections::VecDeque;
+use std::ops::{Index, IndexMut};
+
+use super::alu::Pipeline;
+use super::clauses::Stack;
+use super::dispatch::Dispatch;
+use super::graph::Paths;
+use super::observer::Observer;
+use super::pool::Pool;
+use crate::r600::ir::Reg;
+use crate::row::{Row, Simd};
+use crate::{FaultCause, LineNumber};
+
+/// Why a wave stopped running.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(in crate::r600) enum Stop {
+    /// Its turn is over.
+    #[default]
+    Paused,
+    /// It has reached a barrier, and goes on from there when it is next run.
+    Barrier,
+    Ended,
+}
+
+/// A fault, which has yet to be told its wave.
+pub(super) struct Halt {
+    pub cause: FaultCause,
+    pub line: LineNumber,
+    pub lane: Option<usize>,
+}
+
+impl Halt {
+    #[cold]
+    pub fn at(cause: FaultCause, line: LineNumber, lane: usize) -> Box<Halt> {
+        Box::new(Halt { cause, line, lane: Some(lane) })
+    }
+}
+
+#[derive(Clone)]
+pub(super) struct Wave {
+    /// A row for each channel of each register.
+    pub rows: Vec<Row>,
+    /// The address register.
+    pub index: Row,
+    pub active: u64,
+    pub predicate: u64,
+    /// What LDS has returned.
+    pub queue: VecDeque<Row>,
+    pub pc: usize,
+    /// The groups of the current clause that have run, after a barrier in it.
+    pub resume: usize,
+    pub stack: Stack,
+    pub paths: Paths,
+    pub stop: Stop,
+}
+
+impl Wave {
+    pub fn new() -> Wave {
+        Wave {
+            rows: Vec::new(),
+            index: Row::ZERO,
+            active: 0,
+            predicate: 0,
+            queue: VecDeque::new(),
+            pc: 0,
+            resume: 0,
+            stack: Stack::default(),
+            paths: Paths::default(),
+            stop: Stop::Paused,
+        }
+    }
+
+    /// A wave that has ended has an empty stack and queue, and no paths.
+    pub fn reset(&mut self, registers: u32, lanes: u64) {
+        self.rows.clear();
+        self.rows.resize(4 * registers as usize, Row::ZERO);
+        (self.index, self.active, self.predicate) = (Row::ZERO, lanes, 0);
+        (self.pc, self.resume, self.stop) = (0, 0, Stop::Paused);
+    }
+}
+
+impl Index<Reg> for Wave {
+    type Output = Row;
+
+    #[inline(always)]
+    fn index(&self, reg: Reg) -> &Row {
+        &self.rows[usize::from(reg.0)]
+    }
+}
+
+impl IndexMut<Reg> for Wave {
+    #[inline(always)]
+    fn index_mut(&mut self, reg: Reg) -> &mut Row {
+        &mut self.rows[usize::from(reg.0)]
+    }
+}
+
+/// A wave on its SIMD.
+pub(super) struct Core<'c, 'm> {
+    pub wave: &'c mut Wave,
+    pub lds: &'c mut [u8],
+    pub pool: &'c mut Pool<'m>,
+    pub dispatch: &'c Dispatch<'c>,
+    pub pipeline: &'c mut Pipeline,
+    pub observer: &'c mut dyn Observer,
+    pub simd: Simd,
+    /// The instructions of this turn.
+    pub executed: u64,
+}
+
+/// Copies the lanes of `from` that are on in `lanes`.
+#[inline(always)]
+pub(super) fn assign(into: &mut Row, from: &Row, lanes: u64) {
+    if lanes == u64::MAX { into.0 = from.0 } else { into.merge(from, lanes, true) }
+}
