@@ -153,6 +153,7 @@ impl<'m> Layout<'m> {
         items: impl Iterator<Item = &'m str>,
         line: LineNumber,
     ) -> Result<bool, String> {
+        let before = self.data.len();
         for item in items {
             let float = || item.parse::<f64>().map_err(|_| format!("`{item}` is not a number"));
             let datum = match name {
@@ -171,7 +172,7 @@ impl<'m> Layout<'m> {
             };
             self.emit(line, datum);
         }
-        Ok(true)
+        Ok(self.data.len() > before)
     }
 }
 
