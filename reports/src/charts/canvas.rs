@@ -19,10 +19,12 @@ pub const GRID: RGBColor = RGBColor(0xdd, 0xdd, 0xdd);
 pub const STRIPE: RGBColor = RGBColor(0xf4, 0xf6, 0xf8);
 pub const FAINT: RGBColor = RGBColor(0xa8, 0xa8, 0xa8);
 
-/// Okabe and Ito's palette for colour-blind readers, with grey for its black, then Paul Tol's wine and indigo.
+/// Okabe and Ito's palette for colour-blind readers, with grey for its black, then four of Paul Tol's.
 pub fn colour(index: usize) -> RGBColor {
-    const PALETTE: [u32; 10] =
-        [0x0072b2, 0xe69f00, 0x009e73, 0xd55e00, 0xcc79a7, 0x56b4e9, 0x808080, 0xf0e442, 0x882255, 0x332288];
+    const PALETTE: [u32; 12] = [
+        0x0072b2, 0xe69f00, 0x009e73, 0xd55e00, 0xcc79a7, 0x56b4e9, 0x808080, 0xf0e442, 0x882255, 0x332288,
+        0x44aa99, 0x999933,
+    ];
     let [_, red, green, blue] = PALETTE[index % PALETTE.len()].to_be_bytes();
     RGBColor(red, green, blue)
 }

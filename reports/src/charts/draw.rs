@@ -105,7 +105,7 @@ impl<'a> Layout<'a> {
             (next.0 - width, next.1)
         };
         let legend =
-            chart.series.iter().map(|series| text_width(&series.name, TEXT) + 50.0).map(place).collect();
+            chart.series.iter().map(|series| text_width(&series.name, TEXT) + 42.0).map(place).collect();
         let (names, gutter, height) = match &chart.y_axis {
             Axis::Values(_) => (LINE, 56.0, PLOT_HEIGHT),
             Axis::Rows { names, height, .. } => {
@@ -252,7 +252,7 @@ fn draw_mark(canvas: &Canvas<impl DrawingBackend>, look: Look, mark: &Mark, x: S
         Mark::Path(ref points) => {
             points.windows(2).for_each(|ends| canvas.line(place(ends[0]), place(ends[1]), paint, width));
         }
-        Mark::Bar { y, from, to } => canvas.rectangle(place((from, y - 0.19)), place((to, y + 0.19)), paint),
+        Mark::Bar { y, from, to } => canvas.rectangle(place((from, y - 0.16)), place((to, y + 0.16)), paint),
         Mark::Vertical(at) => canvas.dashes((x.place(at), y.start), (x.place(at), y.end), paint, index),
         Mark::Diagonal => {
             let (low, high) = (x.low.max(y.low), x.high.min(y.high));

@@ -21,6 +21,7 @@ pub use thresholds::thresholds;
 pub use widths::widths;
 
 use crate::experiments::record::group_by;
+use chart::{Look, Series};
 
 const MAX_ROWS: usize = 120;
 
@@ -45,6 +46,24 @@ fn index_of(names: &mut Vec<String>, name: &str) -> usize {
         names.push(name.into());
         names.len() - 1
     })
+}
+
+/// A variant has the same colour and marker in every chart.
+fn variant_look(name: &str) -> Look {
+    const ORDER: &str =
+        "threshold llvm-pgo aco measured llvm clone guards input profile flags llvm-tuned search";
+    Look::Dot(ORDER.split(' ').position(|known| known == name).unwrap_or(0))
+}
+
+/// The legend of the variants that a chart shows.
+fn variant_series(names: &[String]) -> impl Iterator<Item = Series> {
+    names.iter().map(|name| Series::new(name, variant_look(name)))
+}
+
+/// The look of a variant, which joins those that a chart shows.
+fn show_variant(shown: &mut Vec<String>, name: &str) -> Look {
+    index_of(shown, name);
+    variant_look(name)
 }
 
 /// The position of the `index`th of `count` marks that share a row.

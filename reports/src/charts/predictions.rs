@@ -1,7 +1,7 @@
 //! The saving that each model predicted, against the simulated one.
 
 use super::chart::{Axis, Chart, Look, Mark, Panel, Series};
-use super::index_of;
+use super::{show_variant, variant_series};
 use crate::experiments::comparison::Comparison;
 use crate::experiments::record::{Record, Training, Variant, group_by};
 use crate::output::{Cell, Table, row};
@@ -28,14 +28,14 @@ pub fn predictions(all: &[Comparison]) -> Option<Chart> {
                 );
                 let [x, y, noise] = shares.map(|share| share * 100.0);
                 panel.add(
-                    Look::Dot(index_of(&mut models, &variant.name)),
+                    show_variant(&mut models, &variant.name),
                     Mark::Dot { at: (x, y), noise: (0.0, noise) },
                 );
             }
         }
         panels.extend((panel.marks.len() > 1).then_some(panel));
     }
-    let dots = models.iter().enumerate().map(|(index, name)| Series::new(name, Look::Dot(index)));
+    let dots = variant_series(&models);
     (!panels.is_empty()).then(|| Chart {
         name: "predictions".into(),
         title: "Predicted against simulated savings".into(),

@@ -1,7 +1,7 @@
 //! The saving of each workload against LLVM, with its noise.
 
-use super::chart::{Axis, Chart, Look, Mark, Panel, Series};
-use super::{in_row, index_of, rows};
+use super::chart::{Axis, Chart, Mark, Panel};
+use super::{in_row, rows, show_variant, variant_series};
 use crate::experiments::comparison::Comparison;
 use crate::experiments::record::{INPUT, LLVM, Record, Variant, group_by};
 use crate::experiments::saving::Saving;
@@ -34,7 +34,7 @@ pub fn savings(all: &[Comparison]) -> Option<Chart> {
         let by_variant = group_by(group, |entry| &entry.after.name);
         most = most.max(by_variant.len());
         for (place, (variant, group)) in by_variant.iter().enumerate() {
-            let look = Look::Dot(index_of(&mut variants, variant));
+            let look = show_variant(&mut variants, variant);
             for &Entry { record, saving, .. } in group.iter().copied() {
                 data.push(
                     [row![&record.workload, target, *variant, before], saving_cells(Some(saving))].concat(),
@@ -55,11 +55,7 @@ pub fn savings(all: &[Comparison]) -> Option<Chart> {
         note: format!("Further right is faster. Whiskers show the noise.{cut}"),
         x_label: "cycles saved (%)".into(),
         y_axis: Axis::Rows { label: "workload", names, height: (most as f64 * 7.0).max(20.0) },
-        series: variants
-            .iter()
-            .enumerate()
-            .map(|(index, name)| Series::new(name, Look::Dot(index)))
-            .collect(),
+        series: variant_series(&variants).collect(),
         panels,
         data,
     })

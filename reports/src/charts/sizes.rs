@@ -1,7 +1,7 @@
 //! R600 code size against cycles.
 
 use super::chart::{Axis, Chart, Look, Mark, Panel, Series};
-use super::index_of;
+use super::{show_variant, variant_series};
 use crate::experiments::comparison::Comparison;
 use crate::experiments::record::group_by;
 use crate::output::{Cell, Table, row};
@@ -36,12 +36,12 @@ pub fn sizes(all: &[Comparison]) -> Option<Chart> {
                     at: (shares[0] * 100.0, shares[1] * 100.0),
                     noise: (0.0, saving.noise * 100.0),
                 };
-                panel.add(Look::Dot(index_of(&mut variants, &variant.name)), dot);
+                panel.add(show_variant(&mut variants, &variant.name), dot);
             }
         }
         panels.push(panel);
     }
-    let dots = variants.iter().enumerate().map(|(index, name)| Series::new(name, Look::Dot(index)));
+    let dots = variant_series(&variants);
     (!data.rows.is_empty()).then(|| Chart {
         name: "code-size".into(),
         title: "R600 code size against cycles".into(),

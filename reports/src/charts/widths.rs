@@ -33,8 +33,8 @@ pub fn widths(all: &[Comparison]) -> Option<Chart> {
                 wide?.saving_over(narrow?)
             };
             let savings = [
-                (format!("wave64, {baseline}"), across(baseline)),
-                (format!("wave64, {main}"), across(main)),
+                (format!("wave64 against wave32, {baseline}"), across(baseline)),
+                (format!("wave64 against wave32, {main}"), across(main)),
                 (format!("{main} against {baseline}, wave32"), narrow.saving()),
                 (format!("{main} against {baseline}, wave64"), wide.saving()),
             ];

@@ -22,7 +22,7 @@ Exit codes: 0 done, 1 the kernel is wrong or too slow, 2 bad input, 3 not suppor
 
 /// Runs AMD GPU kernels without a GPU, rewrites their branches and counts the simulated cycles saved.
 #[derive(Parser)]
-#[command(name = "wavetune", version, after_help = EXAMPLES, max_term_width = 110)]
+#[command(name = "wavetune", bin_name = "wavetune", version, after_help = EXAMPLES, max_term_width = 110)]
 pub struct Cli {
     #[command(subcommand)]
     command: Command,

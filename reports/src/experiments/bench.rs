@@ -73,10 +73,11 @@ impl<'a> Bench<'a> {
         }
     }
 
-    /// Adds the perturbed runs to the unperturbed one.
-    pub fn perturb(&self, program: &Program, measurement: &mut Measurement) -> Result<()> {
-        if measurement.cycles.len() != 1 {
-            return Ok(());
+    /// The unperturbed run and the perturbed ones.
+    pub fn measure(&self, program: &Program) -> Result<Measurement> {
+        let mut measurement = self.run(program, 0)?;
+        if measurement.cycles.is_empty() {
+            return Ok(measurement);
         }
         let runs: Vec<_> =
             (1..=self.setup.seeds).into_par_iter().map(|seed| self.run(program, seed)).collect();
@@ -87,13 +88,6 @@ impl<'a> Bench<'a> {
                 measurement.check = Check::Failed(format!("with waves in another order, {why}"));
             }
         }
-        Ok(())
-    }
-
-    /// The unperturbed run and the perturbed ones.
-    pub fn measure(&self, program: &Program) -> Result<Measurement> {
-        let mut measurement = self.run(program, 0)?;
-        self.perturb(program, &mut measurement)?;
         Ok(measurement)
     }
 

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use wavetune_opt::{Decision, Pass, Structure};
-use wavetune_sim::{Outcome, Site, Timing};
+use wavetune_sim::{Limiter, Occupancy, Outcome, Site, Timing};
 
 use super::Problem;
 use super::saving::Saving;
@@ -83,6 +83,10 @@ impl Measurement {
     /// The lives of all waves, summed.
     pub fn wave_cycles(&self) -> Option<u64> {
         self.timing.as_ref().map(|timing| timing.issue.0 + timing.stalls.total().0)
+    }
+
+    pub fn occupancy(&self) -> Option<Occupancy> {
+        self.timing.as_ref().map(|timing| timing.occupancy)
     }
 
     pub fn unperturbed(&self) -> Option<u64> {
@@ -188,6 +192,11 @@ impl Record {
 
     pub fn saving(&self, before: &Variant, after: &Variant) -> Option<Saving> {
         self.measurement(after).saving_over(self.measurement(before))
+    }
+
+    /// Whether the grid is too small to give each SIMD as many waves as would fit.
+    pub fn leaves_chip_idle(&self) -> bool {
+        self.measurement(self.baseline()).occupancy().is_some_and(|it| it.limiter == Limiter::Grid)
     }
 
     /// One problem for each variant that is wrong, or just one if the input itself is.

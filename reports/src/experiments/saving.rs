@@ -58,6 +58,11 @@ impl Saving {
         })
     }
 
+    /// The same change, judged against the noise of another.
+    pub fn with_noise_of(self, other: Saving) -> Saving {
+        if self.is_same_code { self } else { Saving { noise: self.noise.max(other.noise), ..self } }
+    }
+
     /// Cycles after over cycles before.
     pub fn ratio(self) -> f64 {
         1.0 - self.share

@@ -200,10 +200,14 @@ impl<'s> Variants<'s> {
     /// Simulates each distinct piece of code. A fault in the input is the case's; one in a variant is its own.
     pub fn measure(&self) -> Result<Record> {
         let (subject, bench) = (self.subject, self.subject.bench());
-        // With a single piece of code there is no difference whose noise could matter.
-        let measure =
-            |program| if self.programs.len() > 1 { bench.measure(program) } else { bench.run(program, 0) };
-        let mut results = self.programs.par_iter().map(measure).collect::<Vec<_>>().into_iter();
+        // Noise takes several runs. A single piece of code has no difference to judge, and the code between
+        // two passes borrows the noise of the variant that it leads to.
+        let needs_noise = |id| self.programs.len() > 1 && self.list.iter().any(|variant| variant.build == id);
+        let measure = |(index, program)| match needs_noise(BuildId(index)) {
+            true => bench.measure(program),
+            false => bench.run(program, 0),
+        };
+        let mut results = self.programs.par_iter().enumerate().map(measure).collect::<Vec<_>>().into_iter();
         let input = results.next().expect("the input is always there")?;
         let mut builds = vec![build(&subject.input, input.clone())];
         let mut notes = self.notes.clone();

@@ -22,6 +22,7 @@ pub fn report(all: &[Comparison]) -> Report {
             .summary
             .text(format!("These were {label}, which can flatter a saving (see --train): {names}."));
     }
+    report.add_occupancy_note(all.iter().map(|one| &one.record));
     for ((target, main, baseline), group) in &groups {
         report.body.section(&format!("{target}: {main} against {baseline}"), &by_workload(group));
     }
@@ -117,7 +118,8 @@ fn by_workload(group: &[&Comparison]) -> Table {
     let is_r600 = group.iter().any(|one| one.main().structure.is_some());
     let other = if is_r600 { LLVM } else { INPUT };
     let head = ["workload".into(), format!("{baseline} cycles"), format!("{main} cycles")];
-    let tail = ["saving", "noise", "verdict", &format!("vs {other}"), "check"].map(String::from);
+    let tail =
+        ["saving", "noise", "verdict", &format!("vs {other}"), "waves/SIMD", "check"].map(String::from);
     Table::new(head.into_iter().chain(tail)).with_rows(group.iter().map(|one| {
         let record = &one.record;
         let cycles = |variant| record.measurement(variant).unperturbed();
@@ -126,7 +128,9 @@ fn by_workload(group: &[&Comparison]) -> Table {
         let check =
             if record.problems().is_empty() { record.measurement(one.main()).check.name() } else { "failed" };
         let head = row![&record.workload, cycles(record.baseline()), cycles(one.main())];
-        [head, saving_cells(one.saving()), row![Cell::percent(beside.map(|it| it.share)), check]].concat()
+        let waves = record.measurement(record.baseline()).occupancy().map(|it| it.waves);
+        [head, saving_cells(one.saving()), row![Cell::percent(beside.map(|it| it.share)), waves, check]]
+            .concat()
     }))
 }
 
@@ -165,6 +169,7 @@ pub fn results(all: &[Comparison]) -> Table {
         "saving_vs_input_percent",
         "changes",
         "code_bytes",
+        "waves_per_simd",
         "safety",
         "profile",
         "blocks_cloned",
@@ -179,6 +184,7 @@ pub fn results(all: &[Comparison]) -> Table {
             let rest = row![
                 variant.changes().count(),
                 record.build(variant).bytes,
+                run.occupancy().map(|occupancy| occupancy.waves),
                 variant.safety.as_ref(),
                 record.training.label(),
                 structure.map(|structure| structure.blocks_cloned),

@@ -39,6 +39,18 @@ impl Report {
         self.files.push((format!("{ASSEMBLY}/{stem}.{extension}"), text.clone().into_bytes()));
     }
 
+    /// Warns that a saving with few waves to hide latency may not hold on a full chip.
+    pub fn add_occupancy_note<'a>(&mut self, records: impl ExactSizeIterator<Item = &'a Record>) {
+        let (all, idle) = (records.len(), records.filter(|record| record.leaves_chip_idle()).count());
+        if idle > 0 {
+            let cases = if all == 1 { "The".into() } else { format!("In {idle} of {all} cases the") };
+            self.summary.text(format!(
+                "{cases} grid is too small to fill the chip, so fewer waves hide a branch's latency than \
+                 could. For savings at full occupancy, use a larger grid or --set chip.compute_units=2."
+            ));
+        }
+    }
+
     /// Lists what failed, and what was left out.
     pub fn add_problems(&mut self, problems: &[Problem]) {
         let (skipped, failed): (Vec<_>, Vec<_>) =

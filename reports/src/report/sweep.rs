@@ -68,6 +68,7 @@ fn report(sweeps: &[Sweep], choices: &[Choice<'_>]) -> Report {
     if seen > 0 && choices.iter().any(|choice| choice.grid.model.uses_profile()) {
         report.summary.text(format!("{} of these: {}.", counted(seen, "case"), Training::Measured.label()));
     }
+    report.add_occupancy_note(sweeps.iter().map(|sweep| &sweep.record));
     report.body.section("Workloads that the best settings change", &changes(choices));
     for choice in choices {
         for entry in
