@@ -42,6 +42,7 @@ super::parameters! {
 
         valu_latency "valu.latency" INTERVAL, "From full-rate VALU to VALU that reads its result";
         valu_to_memory "valu.to_memory" INTERVAL, "From full-rate VALU to LDS or memory that reads its result";
+        valu_blocks_memory "valu.blocks_memory" SWITCH, "1 if that delay holds for unrelated results too";
         valu_to_salu "valu.to_salu" INTERVAL, "From a VALU write of an SGPR to the next SALU";
         vcc_blocks_salu "valu.vcc_blocks_salu" SWITCH, "1 if a VALU write of VCC delays unrelated SALU too";
         valu_to_branch "valu.to_branch" INTERVAL, "From a VALU write of VCC or EXEC to a branch on it";

@@ -179,16 +179,12 @@ impl Port<'_, '_> {
             return;
         }
         let first = base + u64::from(reach.offsets[reach.first()]);
-        let each: [u64; MAX_LANES];
         let addresses = match reach.pattern {
             Pattern::Uniform => Addresses::Uniform(first),
             Pattern::Contiguous if first >= (reach.first() * reach.bytes) as u64 => {
                 Addresses::Contiguous(first - (reach.first() * reach.bytes) as u64)
             }
-            _ => {
-                each = std::array::from_fn(|lane| base + u64::from(reach.offsets[lane]));
-                Addresses::Scattered(&each)
-            }
+            _ => Addresses::Scattered { base, offsets: &reach.offsets },
         };
         self.observer.access(space, addresses, reach.bytes as u32, reach.lanes);
     }

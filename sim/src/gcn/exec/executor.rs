@@ -177,8 +177,13 @@ impl<'a> Executor<'a> {
         self.retired.push(group);
     }
 
-    /// Runs a copy of a group to its end on a copy of memory, and faults if it never gets there.
+    /// Runs a copy of a group to its end, changing no memory, and faults if it never gets there.
     pub fn probe(&self, group: &Group) -> Result<(), Error> {
+        // A journal serves unless the group reads its own writes. Only then is memory copied.
+        match self.on(self.space.share()).finish_group(&mut group.clone(), &mut ()) {
+            Err(error) if !matches!(error, Error::Fault(_)) => {}
+            settled => return settled,
+        }
         let mut copies: Vec<_> = self.space.regions.iter().map(|region| region.bytes().to_vec()).collect();
         let regions = copies.iter_mut().map(|bytes| Region::Writable(bytes)).collect();
         self.on(AddressSpace::new(regions)).finish_group(&mut group.clone(), &mut ())

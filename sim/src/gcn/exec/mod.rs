@@ -63,7 +63,7 @@ pub(crate) fn perform(
             executor.run_groups(0..executor.geometry.group_count(), &mut watcher)
         }),
         Task::Time(timing) => {
-            let mut chip = Chip::new(module, timing)?;
+            let mut chip = Chip::new(module, timing, options.host_simd)?;
             let outcome = run.each_launch(|executor, _| chip.launch(executor));
             outcome.and_then(|outcome| Ok(Outcome { timing: Some(chip.finish()?), ..outcome }))
         }

@@ -1,7 +1,7 @@
 //! What execution tells those who watch it.
 
 use crate::InstId;
-use crate::row::MAX_LANES;
+use crate::row::Row;
 
 /// The memory that an access goes to. A flat access is reported once for each that its lanes reach.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,8 +20,20 @@ pub(crate) enum Addresses<'a> {
     Uniform(u64),
     /// Lane `n` is at this address plus `n` times the access size.
     Contiguous(u64),
-    /// Each lane's address. Only those of the lanes that take part mean anything.
-    Scattered(&'a [u64; MAX_LANES]),
+    /// Each lane's offset from the start of a page. Only those of the lanes that take part mean anything.
+    Scattered { base: u64, offsets: &'a Row },
+}
+
+impl Addresses<'_> {
+    /// One lane's address, in an access of `bytes` per lane.
+    #[inline]
+    pub fn of_lane(self, lane: usize, bytes: u32) -> u64 {
+        match self {
+            Addresses::Uniform(address) => address,
+            Addresses::Contiguous(first) => first + lane as u64 * u64::from(bytes),
+            Addresses::Scattered { base, offsets } => base + u64::from(offsets[lane]),
+        }
+    }
 }
 
 /// Is told of each step of a wave. Nothing that it does can change a result.

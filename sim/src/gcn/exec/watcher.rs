@@ -30,11 +30,7 @@ impl Observer for Watcher<'_> {
         let writes =
             matches!(placed.inst.class(), Class::VectorMemory(how) | Class::Flat(how) if how != Access::Load);
         for lane in active_lanes(lanes).filter(|_| writes && space == Space::Global) {
-            let address = match addresses {
-                Addresses::Uniform(address) => address,
-                Addresses::Contiguous(first) => first + lane as u64 * u64::from(bytes),
-                Addresses::Scattered(each) => each[lane],
-            };
+            let address = addresses.of_lane(lane, bytes);
             let region = (address >> 32) as usize;
             let Some(buffer) = region.checked_sub(FIRST_BUFFER) else { continue };
             let start = (address - region_start(region)) as usize;

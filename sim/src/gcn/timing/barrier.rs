@@ -15,9 +15,8 @@ pub(super) struct Barrier {
 }
 
 impl Barrier {
-    /// A workgroup of one wave passes its barriers at once.
     pub fn new(waves: u32, latency: u32) -> Barrier {
-        Barrier { live: waves, latency: if waves > 1 { latency.into() } else { 0 }, ..Barrier::default() }
+        Barrier { live: waves, latency: latency.into(), ..Barrier::default() }
     }
 
     pub fn arrive(&mut self, time: u64) {

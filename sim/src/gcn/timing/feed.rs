@@ -137,13 +137,3 @@ impl<'f, 'e> Feed<'f, 'e> {
         Ok(())
     }
 }
-
-/// Stands in until the executor has a `probe` of its own, which takes precedence.
-#[allow(dead_code)]
-trait Probe {
-    fn probe(&self, _group: &Group) -> Result<(), Error> {
-        Ok(())
-    }
-}
-
-impl Probe for Executor<'_> {}

@@ -39,6 +39,7 @@ use wave::Shared;
 use super::Module;
 use super::exec::Executor;
 use crate::machine::Capacity;
+use crate::row::Simd;
 use crate::timing::{Backlog, Perturbation, Timeline};
 use crate::{Cycles, Error, LineTiming, Occupancy, Share, Timing, TimingOptions};
 
@@ -66,7 +67,11 @@ pub(crate) struct Chip<'a> {
 }
 
 impl<'a> Chip<'a> {
-    pub fn new(module: &'a Module, options: &'a mut TimingOptions<'_>) -> Result<Self, Error> {
+    pub fn new(
+        module: &'a Module,
+        options: &'a mut TimingOptions<'_>,
+        host_simd: bool,
+    ) -> Result<Self, Error> {
         let costs = Costs::for_module(module, &options.machine)?;
         Ok(Chip {
             module,
@@ -74,7 +79,7 @@ impl<'a> Chip<'a> {
             check_waits: options.check_waits,
             program: None,
             memory: Hierarchy::new(&costs.p),
-            coalescer: Coalescer::new(&costs),
+            coalescer: Coalescer::new(&costs, Simd::detect(host_simd)),
             costs,
             perturbation: Perturbation::new(options.seed),
             census: Census::default(),

@@ -14,8 +14,9 @@ use crate::{Cycles, Error, InstId, Machine};
 
 /// The cycle at which each instruction of a path issues, for one wave that has the machine to itself.
 ///
-/// Every lane is active, every memory access goes to one line, and the path stops at any `s_endpgm`. A
-/// branch is taken unless the next instruction of the text follows it.
+/// Every lane is active, every memory access goes to one line, other waves reach each barrier just as it
+/// does, and the path stops at any `s_endpgm`. A branch is taken unless the next instruction of the text
+/// follows it.
 pub fn issue_times(module: &Module, path: &[InstId], machine: &Machine) -> Result<Vec<Cycles>, Error> {
     let costs = Costs::for_module(module, machine)?;
     let program = Program::new(module, &[], &costs, false);
@@ -43,7 +44,7 @@ pub fn issue_times(module: &Module, path: &[InstId], machine: &Machine) -> Resul
 
 fn run_alone(wave: &mut Wave, shared: &mut Shared<'_, '_>) {
     let (simd, compute_unit) = (&mut Simd::default(), &mut ComputeUnit::default());
-    let (barrier, turn_log2) = (&mut Barrier::new(1, 0), shared.costs.p.turn_log2);
+    let (barrier, turn_log2) = (&mut Barrier::new(1, shared.costs.p.barrier), shared.costs.p.turn_log2);
     for window_start in (0..).step_by(WINDOW as usize) {
         simd.iter_mut().for_each(|unit| unit.open(WINDOW >> turn_log2, 0));
         compute_unit.open(0);

@@ -111,7 +111,9 @@ impl Processor {
         self.groups.resize_with(self.groups.len().max(group + 1), Resident::default);
         let resident = &mut self.groups[group];
         resident.index = rest.index;
-        resident.barrier = Barrier::new(rest.wave_count() as u32, shared.costs.p.barrier);
+        // A workgroup of one wave passes its barriers at once.
+        let latency = if rest.wave_count() > 1 { shared.costs.p.barrier } else { 0 };
+        resident.barrier = Barrier::new(rest.wave_count() as u32, latency);
         resident.slots.clear();
         for (freed, slot) in self.free_slots.drain(..rest.wave_count()) {
             time = time.max(freed);

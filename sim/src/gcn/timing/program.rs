@@ -11,7 +11,7 @@ use crate::{Generation, LineNumber};
 /// The bytes in a line of the instruction cache.
 pub(super) const FETCH_LINE: u64 = 64;
 /// The bytes that GCN fetches into a wave's instruction buffer at a time.
-const FETCH_BLOCK: u64 = 32;
+pub(super) const FETCH_BLOCK: u64 = 32;
 
 /// What an instruction does beside taking its turn.
 #[derive(Clone, Copy, Debug)]

@@ -115,12 +115,12 @@ impl Observer for Recorder<'_> {
     #[inline(never)]
     fn access(&mut self, space: Space, addresses: Addresses<'_>, bytes: u32, lanes: u64) {
         self.close(false);
+        let kind = self.program.tables[1][self.next as usize - 1].kind;
+        let atomic = matches!(kind, Kind::Memory(request) if request.access == Access::Atomic);
         match space {
-            Space::Global => self.coalescer.global(self.trace, addresses, bytes, lanes),
+            Space::Global => self.coalescer.global(self.trace, addresses, bytes, lanes, atomic),
             Space::Scratch => self.coalescer.scratch(self.trace, addresses, bytes, lanes),
             Space::Lds => {
-                let kind = self.program.tables[1][self.next as usize - 1].kind;
-                let atomic = matches!(kind, Kind::Memory(request) if request.access == Access::Atomic);
                 self.trace.push_touch(Touch::Banks(self.coalescer.lds(addresses, bytes, lanes, atomic)));
             }
         }

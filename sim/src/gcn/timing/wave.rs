@@ -7,7 +7,7 @@ use super::costs::Unit;
 use super::counters::{Counter, Counters, Limits};
 use super::hierarchy::Hierarchy;
 use super::port::{ComputeUnit, Ends, Port};
-use super::program::{Kind, Op, Program, Request};
+use super::program::{FETCH_BLOCK, Kind, Op, Program, Request};
 use super::scoreboard::Edge;
 use super::tally::Tally;
 use super::trace::{Run, Trace};
@@ -156,6 +156,10 @@ impl<'r, 'a, const DETAIL: bool> Replay<'r, 'a, DETAIL> {
             prefetched = self.costs.is_near(distance);
             self.at.pc = branch;
             self.bubble(self.costs.taken(distance));
+            // A target at the start of a block has all of that block to run while the next one comes.
+            if address(start) % FETCH_BLOCK == 0 {
+                self.at.refilled_at = 0;
+            }
         }
         (self.at.pc, self.at.run_end) = (start, start + u32::from(length));
         if !prefetched {
@@ -178,8 +182,10 @@ impl<'r, 'a, const DETAIL: bool> Replay<'r, 'a, DETAIL> {
         let (reads, edges) = edges.split_at(op.edges.reads.into());
         let ready = self.latest(reads);
         self.stall(ready / 2, if ready % 2 == 1 { Stall::Mask } else { Stall::Dependency });
-        if let Kind::Plain = op.kind {
-            return self.issue(op, edges);
+        match op.kind {
+            Kind::Plain => return self.issue(op, edges),
+            Kind::Barrier { signals, waits } => return self.barrier(op, signals, waits),
+            _ => {}
         }
         self.prepare(op)?;
         self.issue(op, edges)?;
@@ -203,12 +209,11 @@ impl<'r, 'a, const DETAIL: bool> Replay<'r, 'a, DETAIL> {
                     self.stall(end, counter.stall());
                 }
             }
-            Kind::Barrier { signals, waits } => self.barrier(signals, waits)?,
             Kind::End => {
                 self.wait(Limits([0; 4]));
                 self.within_window()?;
             }
-            Kind::Plain | Kind::Branch { .. } => {}
+            Kind::Plain | Kind::Branch { .. } | Kind::Barrier { .. } => {}
         }
         Ok(())
     }
@@ -303,22 +308,23 @@ impl<'r, 'a, const DETAIL: bool> Replay<'r, 'a, DETAIL> {
     }
 
     #[inline(always)]
-    fn barrier(&mut self, signals: bool, waits: bool) -> Result<(), Pause> {
-        let barrier = &mut *self.site.barrier;
-        if signals && self.wave.signalled.is_none() {
-            self.wave.signalled = Some(barrier.round);
-            barrier.arrive(self.at.time);
+    fn barrier(&mut self, op: &Op, signals: bool, waits: bool) -> Result<(), Pause> {
+        // `s_barrier` issues and then waits, so it has issued already if it is being tried again.
+        if signals && !(waits && self.wave.signalled.is_some()) {
+            self.issue(op, &[])?;
+            self.wave.signalled = Some(self.site.barrier.round);
+            self.site.barrier.arrive(self.at.time - u64::from(op.hold));
         }
         if waits && let Some(round) = self.wave.signalled {
-            if round == barrier.round {
+            if round == self.site.barrier.round {
                 return Err(Pause::Blocked);
             }
             self.wave.signalled = None;
-            // The instruction's own turn is the last of the barrier's latency.
-            let opened = barrier.opened.saturating_sub(1 << self.turn_log2);
-            self.stall(opened, Stall::Barrier);
+            // A separate wait's own turn is the last of the barrier's latency.
+            let own_turn = if signals { 0 } else { op.hold.into() };
+            self.stall(self.site.barrier.opened.saturating_sub(own_turn), Stall::Barrier);
         }
-        Ok(())
+        if signals { Ok(()) } else { self.issue(op, &[]) }
     }
 
     #[inline(always)]
