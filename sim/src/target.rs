@@ -51,7 +51,12 @@ impl WaveSize {
 
 /// Processors that share a machine file, which is named after the first.
 const FAMILIES: &[(Generation, &[&str])] = &[
-    (Generation::Evergreen, &["cypress", "juniper", "redwood", "sumo", "barts", "turks"]),
+    (Generation::Evergreen, &["cypress"]),
+    (Generation::Evergreen, &["juniper"]),
+    (Generation::Evergreen, &["redwood"]),
+    (Generation::Evergreen, &["sumo"]),
+    (Generation::Evergreen, &["barts"]),
+    (Generation::Evergreen, &["turks"]),
     (Generation::Cayman, &["cayman"]),
     (Generation::Gfx8, &["gfx803", "gfx801", "gfx802", "gfx805", "gfx810"]),
     (Generation::Gfx9, &["gfx900", "gfx902", "gfx904", "gfx909", "gfx90c", "gfx9-generic"]),

@@ -1,13 +1,6 @@
 //! The parameters of a GCN, CDNA or RDNA machine. The ranges bound the time and memory that a run takes.
 
-use std::ops::RangeInclusive;
-
-const SWITCH: RangeInclusive<u32> = 0..=1;
-const DELAY: RangeInclusive<u32> = 0..=1000;
-const INTERVAL: RangeInclusive<u32> = 1..=1000;
-const LATENCY: RangeInclusive<u32> = 0..=100_000;
-const RATE: RangeInclusive<u32> = 1..=65_536;
-const UNITS: RangeInclusive<u32> = 1..=512;
+use super::{DELAY, INTERVAL, LATENCY, RATE, SWITCH, UNITS};
 
 super::parameters! {
     /// "From A to B" is from the issue of A to the issue of B in one wave, in cycles.

@@ -3,6 +3,7 @@
 mod file;
 mod gcn;
 mod occupancy;
+mod r600;
 
 use std::ops::RangeInclusive;
 
@@ -11,9 +12,17 @@ use serde::Serialize;
 pub(crate) use gcn::GcnParameters;
 pub(crate) use occupancy::Capacity;
 pub use occupancy::{Limiter, Occupancy};
+pub(crate) use r600::R600Parameters;
 
 use crate::error::did_you_mean;
 use crate::{Error, Target};
+
+const SWITCH: RangeInclusive<u32> = 0..=1;
+const DELAY: RangeInclusive<u32> = 0..=1000;
+const INTERVAL: RangeInclusive<u32> = 1..=1000;
+const LATENCY: RangeInclusive<u32> = 0..=100_000;
+const RATE: RangeInclusive<u32> = 1..=65_536;
+const UNITS: RangeInclusive<u32> = 1..=512;
 
 /// What a parameter means, and the values that it may take.
 pub(crate) struct Declaration {
@@ -45,8 +54,8 @@ macro_rules! parameters {
 }
 pub(crate) use parameters;
 
-fn declarations(_target: Target) -> &'static [Declaration] {
-    GcnParameters::DECLARATIONS
+fn declarations(target: Target) -> &'static [Declaration] {
+    if target.is_r600() { R600Parameters::DECLARATIONS } else { GcnParameters::DECLARATIONS }
 }
 
 /// One parameter of a [`Machine`].

@@ -34,6 +34,15 @@ pub enum Limiter {
     Grid,
 }
 
+impl Limiter {
+    /// The error for a workgroup of which this limit lets not even one be resident.
+    pub(super) fn refusal(self, group_items: u32, target: Target) -> Error {
+        Error::Invalid(format!(
+            "a workgroup of {group_items} work-items does not fit in the {self} of {target}"
+        ))
+    }
+}
+
 impl fmt::Display for Limiter {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(match self {
@@ -100,9 +109,7 @@ impl Capacity {
             (if waves_per_group > 1 { p.barriers * compute_units } else { u32::MAX }, Limiter::Workgroups),
         ]);
         if groups == 0 {
-            return Err(Error::Invalid(format!(
-                "a workgroup of {group_items} work-items does not fit in the {limiter} of {target}"
-            )));
+            return Err(limiter.refusal(group_items, target));
         }
         Ok(Capacity {
             processors: p.compute_units.div_ceil(compute_units),
@@ -131,7 +138,7 @@ impl Capacity {
     }
 }
 
-fn least(limits: [(u32, Limiter); 3]) -> (u32, Limiter) {
+pub(super) fn least(limits: [(u32, Limiter); 3]) -> (u32, Limiter) {
     limits.into_iter().fold(limits[0], |least, limit| if limit.0 < least.0 { limit } else { least })
 }
 

@@ -19,6 +19,7 @@ pub mod ir;
 mod mir;
 mod object;
 mod text;
+mod timing;
 
 use ir::{Body, Exit, Function};
 
@@ -181,8 +182,8 @@ pub(crate) fn perform(
     task: Task<'_, '_>,
 ) -> Result<Outcome, Error> {
     match task {
-        Task::Time(_) if module.is_structured() => {
-            Err(Error::UnsupportedTarget(format!("{} with timing", module.target)))
+        Task::Time(timing) if module.is_structured() => {
+            timing::run(module, launches, memory, options, timing)
         }
         task => exec::run(module, launches, memory, options, task),
     }

@@ -1,5 +1,6 @@
 //! What a timed run is asked for, and what it reports.
 
+mod access;
 mod cache;
 mod perturbation;
 mod stalls;
@@ -10,6 +11,7 @@ use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
 
+pub(crate) use access::Footprints;
 pub(crate) use cache::{Backlog, Cache};
 pub(crate) use perturbation::Perturbation;
 pub use stalls::{Stall, Stalls};

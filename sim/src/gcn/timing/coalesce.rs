@@ -1,72 +1,21 @@
-//! From lanes' addresses to cache lines and LDS bank conflicts.
+//! From the addresses of an access to the cache lines and LDS passes that a trace holds.
 
 use super::Costs;
 use super::trace::{Touch, Trace};
 use crate::gcn::exec::Addresses;
-use crate::row::{MAX_LANES, Row, Simd, active_lanes, flag};
-
-const GOLDEN: u32 = 0x9e37_79b9;
-const SLOTS: usize = 1024;
-const SHAPES: usize = 128;
-
-/// The distinct numbers among those of one access. A new round empties it at no cost.
-struct Seen {
-    /// The round above the number.
-    slots: Box<[u64; SLOTS]>,
-    round: u64,
-}
-
-impl Seen {
-    #[inline(always)]
-    fn clear(&mut self) {
-        self.round = self.round.wrapping_add(1 << 32);
-        if self.round == 0 {
-            (*self.slots, self.round) = ([0; SLOTS], 1 << 32);
-        }
-    }
-
-    /// The number's slot, and whether it is new.
-    #[inline(always)]
-    fn insert(&mut self, number: u32) -> (usize, bool) {
-        let entry = self.round | u64::from(number);
-        let mut slot = (number.wrapping_mul(GOLDEN) >> (32 - SLOTS.ilog2())) as usize;
-        // It is taken by another number of this round if only the low word differs.
-        while (self.slots[slot] ^ entry).wrapping_sub(1) < u32::MAX.into() {
-            slot = (slot + 1) % SLOTS;
-        }
-        (slot, std::mem::replace(&mut self.slots[slot], entry) != entry)
-    }
-}
-
-/// The passes of an LDS access, which are the same wherever in LDS its lanes lie in the same way.
-struct Shape {
-    /// Each active lane's element, counted from the first one's.
-    elements: Row,
-    lanes: u64,
-    size_log2: u32,
-    passes: u32,
-}
+use crate::row::{MAX_LANES, Row, Simd};
+use crate::timing::Footprints;
 
 pub(super) struct Coalescer {
     line_log2: u32,
-    banks_log2: u32,
     wave_lanes: u32,
-    simd: Simd,
-    seen: Seen,
-    /// Recent shapes, by their hashes.
-    shapes: [Option<Box<Shape>>; SHAPES],
+    footprints: Footprints,
 }
 
 impl Coalescer {
     pub fn new(costs: &Costs, simd: Simd) -> Coalescer {
-        Coalescer {
-            line_log2: costs.p.line_log2,
-            banks_log2: costs.p.lds_banks_log2,
-            wave_lanes: costs.target.wave().lanes(),
-            simd,
-            seen: Seen { slots: Box::new([0; SLOTS]), round: 0 },
-            shapes: [const { None }; SHAPES],
-        }
+        let footprints = Footprints::new(costs.p.line_log2, costs.p.lds_banks_log2, MAX_LANES.ilog2(), simd);
+        Coalescer { line_log2: costs.p.line_log2, wave_lanes: costs.target.wave().lanes(), footprints }
     }
 
     /// Records the distinct lines of a global access.
@@ -115,57 +64,11 @@ impl Coalescer {
         let size_log2 = bytes.next_power_of_two().ilog2().clamp(2, 4);
         match addresses {
             Addresses::Uniform(_) if atomic => lanes.count_ones(),
-            Addresses::Uniform(_) | Addresses::Contiguous(_) => self.batches(lanes, size_log2).count() as u32,
-            Addresses::Scattered { offsets, .. } if atomic => self.conflicts(offsets, lanes, size_log2, true),
-            Addresses::Scattered { offsets, .. } => self.simd.run(
-                #[inline(always)]
-                || self.recalled_conflicts(offsets, lanes, size_log2),
-            ),
-        }
-    }
-
-    /// The sets of lanes that are served together: as many as could fill the banks.
-    #[inline(always)]
-    fn batches(&self, lanes: u64, size_log2: u32) -> impl Iterator<Item = u64> + use<> {
-        let log2 = self.banks_log2 + 2 - size_log2;
-        let batch = move |index: u32| lanes & (u64::MAX >> (64 - (1 << log2)) << (index << log2));
-        (0..64 >> log2).map(batch).filter(|&batch| batch != 0)
-    }
-
-    #[inline(always)]
-    fn recalled_conflicts(&mut self, offsets: &Row, lanes: u64, size_log2: u32) -> u32 {
-        let origin = offsets[lanes.trailing_zeros() as usize % MAX_LANES] >> size_log2;
-        let (mut elements, mut hash) = (Row::ZERO, (lanes ^ lanes >> 29) as u32);
-        for lane in 0..MAX_LANES {
-            elements[lane] = (offsets[lane] >> size_log2).wrapping_sub(origin) & flag(lanes, lane);
-            hash = hash.wrapping_add(elements[lane].wrapping_mul(2 * lane as u32 + 1));
-        }
-        let index = (hash.wrapping_mul(GOLDEN) >> (32 - SHAPES.ilog2())) as usize;
-        if let Some(shape) = &self.shapes[index]
-            && (shape.lanes, shape.size_log2) == (lanes, size_log2)
-            && shape.elements == elements
-        {
-            return shape.passes;
-        }
-        let passes = self.conflicts(offsets, lanes, size_log2, false);
-        self.shapes[index] = Some(Box::new(Shape { elements, lanes, size_log2, passes }));
-        passes
-    }
-
-    #[inline(never)]
-    fn conflicts(&mut self, offsets: &Row, lanes: u64, size_log2: u32, atomic: bool) -> u32 {
-        let banks = (1 << (self.banks_log2 + 2 - size_log2)) - 1;
-        let mut passes = 0;
-        for batch in self.batches(lanes, size_log2) {
-            self.seen.clear();
-            let mut queued = [0u8; 64];
-            for lane in active_lanes(batch) {
-                let element = offsets[lane] >> size_log2;
-                queued[(element & banks) as usize % 64] += u8::from(atomic || self.seen.insert(element).1);
+            Addresses::Uniform(_) | Addresses::Contiguous(_) => {
+                self.footprints.batches(lanes, size_log2).count() as u32
             }
-            passes += u32::from(queued.into_iter().fold(0, u8::max));
+            Addresses::Scattered { offsets, .. } => self.footprints.passes(offsets, lanes, size_log2, atomic),
         }
-        passes
     }
 
     #[inline]
@@ -175,53 +78,18 @@ impl Coalescer {
         trace.push_touch(Touch::Lines { first, count, collisions, scratch });
     }
 
-    /// A lane's access is taken to lie in the line of its first byte.
     fn scattered(&mut self, trace: &mut Trace, base: u64, offsets: &Row, lanes: u64, scratch: bool) {
-        let (log2, wide, simd) = (self.line_log2, lanes >> 32 != 0, self.simd);
-        let repeats = simd.run(
-            #[inline(always)]
-            || {
-                let mut same = Row::ZERO;
-                for lane in 1..MAX_LANES {
-                    same[lane] = u32::from((offsets[lane] ^ offsets[lane - 1]) >> log2 == 0).wrapping_neg();
-                }
-                simd.mask(&same, wide)
-            },
-        );
-        self.seen.clear();
-        let (mut lines, mut count) = ([0; MAX_LANES], 0);
-        for lane in active_lanes(lanes & !(repeats & lanes << 1)) {
-            let line = offsets[lane] >> log2;
-            lines[count % MAX_LANES] = line;
-            count += usize::from(self.seen.insert(line).1);
-        }
-        for run in lines[..count].chunk_by(|line, next| line + 1 == *next) {
-            let first = (base >> log2) + u64::from(run[0]);
-            trace.push_touch(Touch::Lines { first, count: run.len() as u8, collisions: 1, scratch });
-        }
+        self.footprints.lines(offsets, lanes, |line, count| {
+            let first = (base >> self.line_log2) + u64::from(line);
+            trace.push_touch(Touch::Lines { first, count, collisions: 1, scratch });
+        });
     }
 
-    /// Records the lines of an atomic, each with one more collision than it has lanes at a repeated dword.
     fn colliding(&mut self, trace: &mut Trace, base: u64, offsets: &Row, lanes: u64) {
-        let (mut lines, mut count) = ([(0, 0u64, 1u8); MAX_LANES], 0);
-        let mut index_of = [0u8; SLOTS];
-        self.seen.clear();
-        for lane in active_lanes(lanes) {
-            let line = offsets[lane] >> self.line_log2;
-            let (slot, is_new) = self.seen.insert(line);
-            if is_new {
-                (index_of[slot], lines[count].0) = (count as u8, line);
-                count += 1;
-            }
-            let (_, dwords, collisions) = &mut lines[usize::from(index_of[slot])];
-            let dword = 1 << (offsets[lane] / 4 % 64);
-            *collisions += u8::from(*dwords & dword != 0);
-            *dwords |= dword;
-        }
-        for &(line, _, collisions) in &lines[..count] {
+        self.footprints.colliding(offsets, lanes, |line, collisions| {
             let first = (base >> self.line_log2) + u64::from(line);
             trace.push_touch(Touch::Lines { first, count: 1, collisions, scratch: false });
-        }
+        });
     }
 }
 
@@ -233,6 +101,7 @@ mod tests {
 
     use super::*;
     use crate::Machine;
+    use crate::row::active_lanes;
 
     fn accesses() -> impl Strategy<Value = Vec<(Row, u64)>> {
         let lanes = prop_oneof![Just(u64::MAX), 1..u64::MAX];

@@ -6,6 +6,7 @@ use super::observer::Observer;
 use super::pool::Pool;
 use super::routine::Routine;
 use super::wave::{Core, Halt, Stop, Wave};
+use crate::r600::ir::Program;
 use crate::row::{MAX_LANES, Simd};
 use crate::{Error, Fault, FaultCause, RunOptions};
 
@@ -20,6 +21,30 @@ pub(in crate::r600) struct Workgroup {
     lds: Vec<u8>,
     /// Work done, towards the budget.
     spent: u64,
+}
+
+impl Workgroup {
+    pub fn wave_count(&self) -> usize {
+        self.waves.len()
+    }
+
+    /// A wave's next control-flow instruction, and its active lanes.
+    pub fn position(&self, wave: usize) -> (usize, u64) {
+        (self.waves[wave].pc, self.waves[wave].active)
+    }
+
+    pub fn has_ended(&self) -> bool {
+        self.waves.iter().all(|wave| wave.stop == Stop::Ended)
+    }
+
+    /// Lets the waves at a barrier go on, if every wave has reached one or ended, and says whether it has.
+    pub fn open_barrier(&mut self) -> bool {
+        let opens = self.waves.iter().all(|wave| wave.stop != Stop::Paused);
+        for wave in self.waves.iter_mut().filter(|wave| opens && wave.stop == Stop::Barrier) {
+            wave.stop = Stop::Paused;
+        }
+        opens
+    }
 }
 
 /// One launch, ready to run wave by wave.
@@ -97,20 +122,33 @@ impl<'a> Executor<'a> {
         Ok(core.wave.stop)
     }
 
-    /// Runs a group's waves in turn to their ends. A barrier opens when every wave has reached one or ended.
+    /// Runs a group's waves in turn to their ends.
     fn finish_group(&mut self, group: &mut Workgroup, observer: &mut dyn Observer) -> Result<(), Error> {
-        while let Some(&runs) = [Stop::Paused, Stop::Barrier]
-            .iter()
-            .find(|&&stop| group.waves.iter().any(|wave| wave.stop == stop))
-        {
+        while !group.has_ended() {
+            group.open_barrier();
             for index in 0..group.waves.len() {
-                if group.waves[index].stop == runs {
+                if group.waves[index].stop == Stop::Paused {
                     observer.wave(group.id, index);
                     self.advance(group, index, TURN, observer)?;
                 }
             }
         }
         Ok(())
+    }
+
+    /// Runs a copy of a group to its end on a copy of memory, and faults if it never gets there.
+    pub fn probe(&self, group: &Workgroup) -> Result<(), Error> {
+        if self.options.budget.is_none() {
+            return Ok(());
+        }
+        let mut memory = self.pool.memory.clone();
+        let mut copy = Executor::new(self.routine, self.dispatch, self.pool.over(&mut memory), self.options);
+        copy.finish_group(&mut group.clone(), &mut ())
+    }
+
+    /// The control-flow program, unless this is a graph.
+    pub fn program(&self) -> Option<&'a Program> {
+        if let Routine::Clauses(clauses) = self.routine { Some(clauses.program) } else { None }
     }
 
     /// Runs every workgroup, one after another.

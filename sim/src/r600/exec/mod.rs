@@ -12,10 +12,12 @@ mod transfer;
 mod wave;
 
 use dispatch::Dispatch;
-pub(super) use executor::Executor;
+pub(super) use executor::{Executor, Workgroup};
+pub(super) use observer::{Access, Observer};
 use observer::{Profiler, Watcher};
 use pool::Pool;
 use routine::Routine;
+pub(super) use wave::Stop;
 
 use super::Module;
 use crate::launch::find_kernel;

@@ -1,7 +1,7 @@
 //! Reads what the machine code leaves to the LLVM IR at the head of a MIR file: constant tables, kernel
 //! signatures, LDS sizes and the processor.
 
-use hashbrown::HashMap;
+use hashbrown::{HashMap, HashSet};
 
 use crate::r600::MAX_TABLE_BYTES;
 use crate::{Error, Kernel, LineNumber, Parameter, ParameterKind};
@@ -27,6 +27,8 @@ impl Layout {
 pub(super) struct Embedded<'a> {
     definitions: HashMap<&'a str, &'a str>,
     kernels: HashMap<&'a str, &'a str>,
+    /// The globals that each kernel names, in order.
+    mentions: HashMap<&'a str, Vec<&'a str>>,
     types: HashMap<&'a str, Layout>,
     addresses: HashMap<&'a str, u32>,
     pub tables: Vec<u8>,
@@ -71,12 +73,16 @@ fn split_type(text: &str) -> (&str, &str) {
 
 impl<'a> Embedded<'a> {
     pub fn new(text: &'a str) -> Embedded<'a> {
-        let mut embedded = Embedded::default();
+        let (mut embedded, mut inside) = (Embedded::default(), None);
         for line in text.lines().map(str::trim).take_while(|&line| line != "...") {
-            if let Some(signature) =
-                line.strip_prefix("define ").filter(|rest| rest.contains("amdgpu_kernel"))
-            {
-                embedded.kernels.extend(signature.split_once('@').and_then(|(_, rest)| rest.split_once('(')));
+            if let Some(signature) = line.strip_prefix("define ") {
+                let kernel = signature.split_once('@').and_then(|(_, rest)| rest.split_once('('));
+                embedded.kernels.extend(kernel.filter(|_| signature.contains("amdgpu_kernel")));
+                inside = kernel.map(|(name, _)| name);
+            } else if let Some(name) = inside {
+                let globals = line.split([' ', ',', '(', ')']).filter(|word| word.starts_with('@'));
+                embedded.mentions.entry(name).or_default().extend(globals);
+                inside = inside.filter(|_| line != "}");
             } else {
                 embedded.definitions.extend(line.trim_start_matches("attributes ").split_once(" = "));
             }
@@ -108,8 +114,27 @@ impl<'a> Embedded<'a> {
                 ..self.parameter(text)?
             })
         });
-        let (name, parameters, required_group) = (name.into(), parameters.collect(), sizes.try_into().ok());
-        Some((Kernel { name, parameters, required_group, ..Kernel::default() }, lds))
+        let (parameters, required_group) = (parameters.collect(), sizes.try_into().ok());
+        let lds = self.promoted_lds(name, lds);
+        Some((Kernel { name: name.into(), parameters, required_group, ..Kernel::default() }, lds))
+    }
+
+    /// The end of the LDS that follows the first `declared` bytes: private arrays that llc has moved there.
+    fn promoted_lds(&mut self, kernel: &str, declared: usize) -> u32 {
+        let (mut end, mut seen) = (declared.min(u32::MAX as usize), HashSet::new());
+        for name in
+            self.mentions.remove(kernel).unwrap_or_default().into_iter().filter(|&name| seen.insert(name))
+        {
+            let definition = self.definitions.get(name).filter(|text| !text.contains("!absolute_symbol"));
+            let Some((_, rest)) = definition.and_then(|text| text.split_once("addrspace(3) global ")) else {
+                continue;
+            };
+            let Some(Layout { size, align }) = self.layout(split_type(rest).0, 0) else { continue };
+            let stated =
+                rest.split_once(", align ").and_then(|(_, number)| number.split(',').next()?.parse().ok());
+            end = end.next_multiple_of(stated.unwrap_or(align).clamp(1, MAX_TABLE_BYTES)) + size;
+        }
+        end.try_into().unwrap_or(u32::MAX)
     }
 
     fn parameter(&mut self, text: &'a str) -> Option<Parameter> {

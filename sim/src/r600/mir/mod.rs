@@ -20,7 +20,8 @@ const RECIPE: &str = "make it with llc 19: -r600-ir-structurize=false -r600-if-c
 type Lines<'a> = [(LineNumber, &'a str)];
 
 pub(super) fn recognizes(text: &str) -> bool {
-    text.trim_start().starts_with("--- |") && text.contains("triple = \"r600")
+    let first = text.lines().map(str::trim).find(|line| !line.is_empty() && !line.starts_with('#'));
+    first.is_some_and(|line| line.starts_with("--- |")) && text.contains("triple = \"r600")
 }
 
 pub(super) fn read(text: &str, target: Option<Target>) -> Result<Module, Error> {

@@ -10,6 +10,7 @@ type Word = [u32; 2];
 /// Evergreen ends with a NOP that has END_OF_PROGRAM, and Cayman with an instruction of its own.
 const ENDS: [Word; 2] = [[0, 0x8020_0000], [0, 0x8800_0000]];
 const LDS_IDX_OP: u32 = 0x11;
+const RAT_RETURNS: u32 = 0x20;
 /// An object has no lines. They come from its listing, once it has one.
 const LINE: LineNumber = LineNumber(1);
 
@@ -200,15 +201,14 @@ fn fetch([[first, second], [third, _]]: [Word; 2]) -> Result<Fetch, Error> {
 
 fn store([low, high]: Word) -> Result<Store, Error> {
     let (code, channels, is_cacheless) = (bits(low, 4, 6), bits(high, 12, 4), bit(high, 22));
-    let atomic = ATOMICS.iter().find(|row| u32::from(row.2.1) == code);
+    // LLVM encodes every atomic in its returning form, and never reads the buffer that it returns to.
+    let atomic = ATOMICS.iter().find(|row| u32::from(row.2.1) == code & !RAT_RETURNS);
     let kind = match (code, atomic) {
         _ if bits(low, 0, 4) != 0 || bit(low, 22) => return Err(Error::unsupported(LINE, "an image store")),
         (2 | 20, _) if is_cacheless && [1, 3, 7, 15].contains(&channels) => {
             StoreKind::Words(channels.count_ones() as u8)
         }
         (17, _) => StoreKind::MaskOr,
-        // LLVM encodes an exchange whose result is unused as a store.
-        (1, _) if !is_cacheless => StoreKind::Atomic(Atomic::Exchange),
         (_, Some(row)) if !is_cacheless => StoreKind::Atomic(row.0),
         _ => return Err(unsupported("memory operation", code)),
     };

@@ -5,6 +5,7 @@ mod line;
 mod print;
 
 use hashbrown::HashMap;
+pub(super) use print::Control;
 
 use super::ir::{Function, Resources};
 use super::{MAX_TABLE_BYTES, Module, Unknowns};

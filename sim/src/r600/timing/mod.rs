@@ -1,0 +1,183 @@
+//! The timing model of Evergreen and Cayman.
+//!
+//! A wave keeps a unit for a whole clause, so time advances a clause at a time: the clause that is next in
+//! time is executed and timed together (`simd`, `clause`). The SIMDs run one after another over a short
+//! window of time, and meet in the caches and DRAM (`hierarchy`).
+
+mod clause;
+mod hierarchy;
+mod simd;
+mod tally;
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use hierarchy::{Hierarchy, LINE_LOG2};
+use simd::Simd;
+use tally::Tally;
+
+use super::Module;
+use super::exec::{self, Executor};
+use super::ir::Program;
+use crate::machine::R600Parameters;
+use crate::row;
+use crate::timing::{Backlog, Footprints, Perturbation, Timeline};
+use crate::{
+    Cycles, Error, Generation, Launch, Memory, Occupancy, Outcome, RunOptions, Share, Target, Timing,
+    TimingOptions,
+};
+
+/// The cycles in a window.
+const WINDOW: u64 = 512;
+/// The lanes that LDS serves in a cycle.
+const LDS_LANES: u32 = 16;
+/// Instructions after which a launch in which no group has finished is suspected of looping.
+const PATIENCE: u64 = 10_000_000;
+
+pub(super) fn run(
+    module: &Module,
+    launches: &[Launch],
+    memory: &mut Memory,
+    options: &RunOptions,
+    timing: &mut TimingOptions<'_>,
+) -> Result<Outcome, Error> {
+    let mut chip = Chip::new(module.target, row::Simd::detect(options.host_simd), timing)?;
+    let outcome = exec::each_launch(module, launches, memory, options, |executor, _| chip.launch(executor))?;
+    Ok(Outcome { timing: Some(chip.finish()?), ..outcome })
+}
+
+/// The state of the machine over the launches of one run.
+struct Chip<'a> {
+    target: Target,
+    p: R600Parameters,
+    memory: Hierarchy,
+    footprints: Footprints,
+    perturbation: Perturbation,
+    tally: Tally<'a>,
+    /// When the last wave so far ended.
+    clock: u64,
+    waves: u64,
+    /// Cycles times the SIMDs that had work.
+    simd_cycles: u64,
+    longest_launch: (u64, Occupancy),
+}
+
+/// A launch under way.
+struct Launcher<'l, 'e> {
+    executor: &'l mut Executor<'e>,
+    program: &'e Program,
+    /// Where each instruction's clause is.
+    addresses: Vec<usize>,
+    /// The workgroups that have yet to start.
+    groups: Range<u64>,
+    engines: Vec<Backlog>,
+    /// The instruction count when a group last finished, or was last found to be able to.
+    progress: u64,
+    probed: Option<u64>,
+}
+
+impl Launcher<'_, '_> {
+    /// Faults if the oldest group never ends. Hundreds of waves that loop side by side would take minutes to
+    /// use up their budgets; one group alone takes moments.
+    fn probe_if_suspicious(&mut self, simds: &[Simd]) -> Result<(), Error> {
+        if self.executor.instructions - self.progress < PATIENCE {
+            return Ok(());
+        }
+        self.progress = self.executor.instructions;
+        let running =
+            simds.iter().flat_map(|simd| &simd.residents).filter(|resident| !resident.group.has_ended());
+        match running.min_by_key(|resident| resident.index) {
+            Some(oldest) if self.probed.replace(oldest.index) != Some(oldest.index) => {
+                self.executor.probe(&oldest.group)
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+impl<'a> Chip<'a> {
+    fn new(target: Target, host: row::Simd, options: &'a mut TimingOptions<'_>) -> Result<Self, Error> {
+        let p = R600Parameters::require(&options.machine)?;
+        let lines = options.annotate.then(BTreeMap::new);
+        Ok(Chip {
+            target,
+            memory: Hierarchy::new(&p),
+            footprints: Footprints::new(LINE_LOG2, p.lds_banks_log2, LDS_LANES.ilog2(), host),
+            p,
+            perturbation: Perturbation::new(options.seed),
+            tally: Tally { lines, timeline: Timeline::open(options), ..Tally::default() },
+            clock: 0,
+            waves: 0,
+            simd_cycles: 0,
+            longest_launch: Default::default(),
+        })
+    }
+
+    fn launch(&mut self, executor: &mut Executor<'_>) -> Result<(), Error> {
+        let program = executor.program().expect("only clauses are timed");
+        let (geometry, start) = (executor.dispatch.geometry, self.clock);
+        let capacity =
+            self.p.capacity(self.target, &executor.dispatch.resources, geometry.group.iter().product())?;
+        let groups = geometry.group_count();
+        let (addresses, engines) = (program.layout().0, vec![Backlog::default(); self.p.engines as usize]);
+        let launcher = &mut Launcher {
+            executor,
+            program,
+            addresses,
+            groups: 0..groups,
+            engines,
+            progress: 0,
+            probed: None,
+        };
+        let count = groups.min(capacity.processors.into());
+        let mut simds: Vec<_> = (0..count as usize).map(|simd| Simd::new(simd, self.p.alternating)).collect();
+        simds.rotate_left(self.perturbation.below(count) as usize);
+        self.memory.start_launch();
+        self.memory.window = start;
+        // Workgroups are dealt round the SIMDs until they are full.
+        for place in 0..capacity.groups as usize {
+            simds.iter_mut().for_each(|simd| simd.dispatch(place, start, launcher, self));
+        }
+        // The windows' edges are no part of the machine, so a perturbed run moves them, and their effect is noise.
+        let phase = self.perturbation.below(WINDOW);
+        while let Some(next) = simds.iter().filter_map(Simd::next).min() {
+            let end = next + WINDOW - (next + phase) % WINDOW;
+            self.memory.window = next;
+            simds.iter_mut().try_for_each(|simd| simd.advance(end, launcher, self))?;
+            launcher.probe_if_suspicious(&simds)?;
+        }
+        self.clock = self.clock.max(self.memory.drained);
+        let cycles = self.clock - start;
+        self.simd_cycles += cycles * count;
+        if cycles > self.longest_launch.0 {
+            self.longest_launch = (cycles, capacity.reached_by(groups));
+        }
+        Ok(())
+    }
+
+    fn finish(self) -> Result<Timing, Error> {
+        let Tally { issue, stalls, counts, lines, timeline } = self.tally;
+        timeline.map_or(Ok(()), Timeline::finish)?;
+        let slots = if self.target.generation() == Generation::Cayman { 4 } else { 5 };
+        let busy = |part| Share { part, whole: self.simd_cycles };
+        let units = [
+            ("ALU", busy(counts.groups * u64::from(self.p.group))),
+            ("ALU slots", Share { part: counts.operations, whole: counts.groups * slots }),
+            ("LDS conflicts", busy(counts.conflict_cycles)),
+            ("fetch", busy(counts.fetch_cycles)),
+            ("store", busy(counts.store_cycles)),
+            ("DRAM", Share { part: self.memory.dram_cycles().min(self.clock), whole: self.clock }),
+        ];
+        Ok(Timing {
+            cycles: Cycles(self.clock),
+            issue: Cycles(issue),
+            stalls,
+            occupancy: self.longest_launch.1,
+            lanes: counts.lanes(),
+            units: units.map(|(name, share)| (name.into(), share)).into(),
+            caches: self.memory.hit_rates(),
+            counts: counts.named(),
+            lines: lines.into_iter().flat_map(BTreeMap::into_values).collect(),
+        })
+    }
+}
