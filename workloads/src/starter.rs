@@ -17,7 +17,8 @@ const ITEMS: u32 = 4096;
 const SIDE: u32 = 64;
 const ELEMENTS: u32 = ITEMS * SIDE;
 
-const COUNT_NAMES: &[&str] = &["n", "N", "count", "len", "length", "size", "n_elements"];
+const COUNT_NAMES: &[&str] =
+    &["n", "N", "count", "len", "length", "size", "n_elements", "num_elements", "numel", "items", "lines"];
 
 const NO_PARAMETERS: &str =
     "    # The code does not describe its parameters: list them in order, as \"x\" or { i32 = 1 }.\n";

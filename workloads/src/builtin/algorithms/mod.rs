@@ -4,6 +4,7 @@ mod arithmetic;
 mod images;
 mod irregular;
 mod machines;
+mod piecewise;
 mod raytrace;
 mod workgroup;
 
@@ -51,4 +52,9 @@ builtins! {
         [Knob::size("pixels a side", 320, 8192), Knob::share("density", "share of pixels over the floor", 0.25)];
     irregular::hashprobe, "Hash table lookup: a loop with three exits",
         [Knob::size("keys", 24576, 1 << 23), Knob::share("density", "share of keys in the table", 0.5)];
+    piecewise::erfinv, "Inverse error function: a centre and rare tails",
+        [Knob::size("groups of four values", 32768, 1 << 22)];
+    piecewise::utf8, "UTF-8 encoding: four cases by length",
+        [Knob::size("groups of four characters", 49152, 1 << 22)];
+    piecewise::bounce, "Particles with rare collisions", [Knob::size("particles", 3072, 1 << 22)];
 }

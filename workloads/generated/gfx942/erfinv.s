@@ -1,0 +1,448 @@
+; Generated from kernels/erfinv.cl by `make kernels`; do not edit.
+	.amdgcn_target "amdgcn-amd-amdhsa--gfx942"
+	.amdhsa_code_object_version 6
+	.text
+	.protected	erfinv
+	.globl	erfinv
+	.p2align	8
+	.type	erfinv,@function
+erfinv:
+	s_load_dword s3, s[0:1], 0x24
+	s_load_dword s6, s[0:1], 0x10
+	s_load_dwordx2 s[4:5], s[0:1], 0x40
+	v_mov_b32_e32 v1, 0
+	s_waitcnt lgkmcnt(0)
+	s_and_b32 s3, s3, 0xffff
+	s_mul_i32 s2, s2, s3
+	v_add_u32_e32 v0, s2, v0
+	v_lshl_add_u64 v[4:5], s[4:5], 0, v[0:1]
+	v_cmp_gt_u32_e32 vcc, s6, v4
+	s_and_saveexec_b64 s[2:3], vcc
+	s_cbranch_execz .LBB0_18
+	s_load_dwordx4 s[0:3], s[0:1], 0x0
+	v_mov_b32_e32 v5, v1
+	s_waitcnt lgkmcnt(0)
+	v_mov_b32_e32 v0, s0
+	v_mov_b32_e32 v1, s1
+	v_lshl_add_u64 v[0:1], v[4:5], 4, v[0:1]
+	global_load_dwordx4 v[0:3], v[0:1], off
+	s_mov_b32 s0, 0x800000
+	s_waitcnt vmcnt(0)
+	v_sub_f32_e32 v6, 1.0, v0
+	v_add_f32_e32 v7, 1.0, v0
+	v_mul_f32_e32 v6, v6, v7
+	v_cmp_gt_f32_e32 vcc, s0, v6
+	s_mov_b32 s0, 0xc0a00000
+	s_nop 0
+	v_cndmask_b32_e64 v7, 0, 32, vcc
+	v_ldexp_f32 v6, v6, v7
+	v_log_f32_e32 v6, v6
+	v_mov_b32_e32 v7, 0xc1b17218
+	v_cndmask_b32_e32 v7, 0, v7, vcc
+	v_fmamk_f32 v7, v6, 0x3f317218, v7
+	v_cmp_nlt_f32_e32 vcc, s0, v7
+	s_and_saveexec_b64 s[0:1], vcc
+	s_xor_b64 s[4:5], exec, s[0:1]
+	s_cbranch_execz .LBB0_3
+	s_mov_b32 s0, 0x8f800000
+	v_mul_f32_e32 v6, 0xcf800000, v7
+	v_cmp_lt_f32_e32 vcc, s0, v7
+	s_nop 1
+	v_cndmask_b32_e64 v6, -v7, v6, vcc
+	v_sqrt_f32_e32 v7, v6
+	s_nop 0
+	v_add_u32_e32 v8, -1, v7
+	v_fma_f32 v9, -v8, v7, v6
+	v_cmp_ge_f32_e64 s[0:1], 0, v9
+	v_add_u32_e32 v9, 1, v7
+	s_nop 0
+	v_cndmask_b32_e64 v8, v7, v8, s[0:1]
+	v_fma_f32 v7, -v9, v7, v6
+	v_cmp_lt_f32_e64 s[0:1], 0, v7
+	s_nop 1
+	v_cndmask_b32_e64 v7, v8, v9, s[0:1]
+	v_mul_f32_e32 v8, 0x37800000, v7
+	v_cndmask_b32_e32 v7, v7, v8, vcc
+	v_mov_b32_e32 v8, 0x260
+	v_cmp_class_f32_e32 vcc, v6, v8
+	s_nop 1
+	v_cndmask_b32_e32 v6, v7, v6, vcc
+	v_add_f32_e32 v6, 0xc0400000, v6
+	v_mov_b32_e32 v7, 0x38d3b56b
+	v_fmac_f32_e32 v7, 0xb951f09b, v6
+	v_fmaak_f32 v7, v7, v6, 0x3ab0dc72
+	v_fmaak_f32 v7, v7, v6, 0xbb70bde7
+	v_fmaak_f32 v7, v7, v6, 0x3bbc127b
+	v_fmaak_f32 v7, v7, v6, 0xbbf9c5d7
+	v_fmaak_f32 v7, v7, v6, 0x3c1aa57e
+	v_fmaak_f32 v7, v7, v6, 0x3f8036db
+	v_fmaak_f32 v6, v7, v6, 0x40354f7e
+.LBB0_3:
+	s_andn2_saveexec_b64 s[0:1], s[4:5]
+	s_cbranch_execz .LBB0_5
+	v_sub_f32_e32 v6, 0xc0200000, v7
+	v_mov_b32_e32 v7, 0x34b84b36
+	v_fmac_f32_e32 v7, 0x32f16588, v6
+	v_fmaak_f32 v7, v7, v6, 0xb66c7357
+	v_fmaak_f32 v7, v7, v6, 0xb6935ac1
+	v_fmaak_f32 v7, v7, v6, 0x396532db
+	v_fmaak_f32 v7, v7, v6, 0xbaa45408
+	v_fmaak_f32 v7, v7, v6, 0xbb88e4ef
+	v_fmaak_f32 v7, v7, v6, 0x3e7c8f63
+	v_fmaak_f32 v6, v7, v6, 0x3fc02e2f
+.LBB0_5:
+	s_or_b64 exec, exec, s[0:1]
+	v_sub_f32_e32 v7, 1.0, v1
+	v_add_f32_e32 v8, 1.0, v1
+	v_mul_f32_e32 v7, v7, v8
+	s_mov_b32 s0, 0x800000
+	v_cmp_gt_f32_e32 vcc, s0, v7
+	s_mov_b32 s0, 0xc0a00000
+	s_nop 0
+	v_cndmask_b32_e64 v8, 0, 32, vcc
+	v_ldexp_f32 v7, v7, v8
+	v_log_f32_e32 v7, v7
+	v_mov_b32_e32 v8, 0xc1b17218
+	v_cndmask_b32_e32 v8, 0, v8, vcc
+	v_fmamk_f32 v8, v7, 0x3f317218, v8
+	v_cmp_nlt_f32_e32 vcc, s0, v8
+	s_and_saveexec_b64 s[0:1], vcc
+	s_xor_b64 s[4:5], exec, s[0:1]
+	s_cbranch_execz .LBB0_7
+	s_mov_b32 s0, 0x8f800000
+	v_mul_f32_e32 v7, 0xcf800000, v8
+	v_cmp_lt_f32_e32 vcc, s0, v8
+	s_nop 1
+	v_cndmask_b32_e64 v7, -v8, v7, vcc
+	v_sqrt_f32_e32 v8, v7
+	s_nop 0
+	v_add_u32_e32 v9, -1, v8
+	v_fma_f32 v10, -v9, v8, v7
+	v_cmp_ge_f32_e64 s[0:1], 0, v10
+	v_add_u32_e32 v10, 1, v8
+	s_nop 0
+	v_cndmask_b32_e64 v9, v8, v9, s[0:1]
+	v_fma_f32 v8, -v10, v8, v7
+	v_cmp_lt_f32_e64 s[0:1], 0, v8
+	s_nop 1
+	v_cndmask_b32_e64 v8, v9, v10, s[0:1]
+	v_mul_f32_e32 v9, 0x37800000, v8
+	v_cndmask_b32_e32 v8, v8, v9, vcc
+	v_mov_b32_e32 v9, 0x260
+	v_cmp_class_f32_e32 vcc, v7, v9
+	s_nop 1
+	v_cndmask_b32_e32 v7, v8, v7, vcc
+	v_add_f32_e32 v7, 0xc0400000, v7
+	v_mov_b32_e32 v8, 0x38d3b56b
+	v_fmac_f32_e32 v8, 0xb951f09b, v7
+	v_fmaak_f32 v8, v8, v7, 0x3ab0dc72
+	v_fmaak_f32 v8, v8, v7, 0xbb70bde7
+	v_fmaak_f32 v8, v8, v7, 0x3bbc127b
+	v_fmaak_f32 v8, v8, v7, 0xbbf9c5d7
+	v_fmaak_f32 v8, v8, v7, 0x3c1aa57e
+	v_fmaak_f32 v8, v8, v7, 0x3f8036db
+	v_fmaak_f32 v7, v8, v7, 0x40354f7e
+.LBB0_7:
+	s_andn2_saveexec_b64 s[0:1], s[4:5]
+	s_cbranch_execz .LBB0_9
+	v_sub_f32_e32 v7, 0xc0200000, v8
+	v_mov_b32_e32 v8, 0x34b84b36
+	v_fmac_f32_e32 v8, 0x32f16588, v7
+	v_fmaak_f32 v8, v8, v7, 0xb66c7357
+	v_fmaak_f32 v8, v8, v7, 0xb6935ac1
+	v_fmaak_f32 v8, v8, v7, 0x396532db
+	v_fmaak_f32 v8, v8, v7, 0xbaa45408
+	v_fmaak_f32 v8, v8, v7, 0xbb88e4ef
+	v_fmaak_f32 v8, v8, v7, 0x3e7c8f63
+	v_fmaak_f32 v7, v8, v7, 0x3fc02e2f
+.LBB0_9:
+	s_or_b64 exec, exec, s[0:1]
+	v_sub_f32_e32 v8, 1.0, v2
+	v_add_f32_e32 v9, 1.0, v2
+	v_mul_f32_e32 v8, v8, v9
+	s_mov_b32 s0, 0x800000
+	v_cmp_gt_f32_e32 vcc, s0, v8
+	s_mov_b32 s0, 0xc0a00000
+	s_nop 0
+	v_cndmask_b32_e64 v9, 0, 32, vcc
+	v_ldexp_f32 v8, v8, v9
+	v_log_f32_e32 v8, v8
+	v_mov_b32_e32 v9, 0xc1b17218
+	v_cndmask_b32_e32 v9, 0, v9, vcc
+	v_fmamk_f32 v9, v8, 0x3f317218, v9
+	v_cmp_nlt_f32_e32 vcc, s0, v9
+	s_and_saveexec_b64 s[0:1], vcc
+	s_xor_b64 s[4:5], exec, s[0:1]
+	s_cbranch_execz .LBB0_11
+	s_mov_b32 s0, 0x8f800000
+	v_mul_f32_e32 v8, 0xcf800000, v9
+	v_cmp_lt_f32_e32 vcc, s0, v9
+	s_nop 1
+	v_cndmask_b32_e64 v8, -v9, v8, vcc
+	v_sqrt_f32_e32 v9, v8
+	s_nop 0
+	v_add_u32_e32 v10, -1, v9
+	v_fma_f32 v11, -v10, v9, v8
+	v_cmp_ge_f32_e64 s[0:1], 0, v11
+	v_add_u32_e32 v11, 1, v9
+	s_nop 0
+	v_cndmask_b32_e64 v10, v9, v10, s[0:1]
+	v_fma_f32 v9, -v11, v9, v8
+	v_cmp_lt_f32_e64 s[0:1], 0, v9
+	s_nop 1
+	v_cndmask_b32_e64 v9, v10, v11, s[0:1]
+	v_mul_f32_e32 v10, 0x37800000, v9
+	v_cndmask_b32_e32 v9, v9, v10, vcc
+	v_mov_b32_e32 v10, 0x260
+	v_cmp_class_f32_e32 vcc, v8, v10
+	s_nop 1
+	v_cndmask_b32_e32 v8, v9, v8, vcc
+	v_add_f32_e32 v8, 0xc0400000, v8
+	v_mov_b32_e32 v9, 0x38d3b56b
+	v_fmac_f32_e32 v9, 0xb951f09b, v8
+	v_fmaak_f32 v9, v9, v8, 0x3ab0dc72
+	v_fmaak_f32 v9, v9, v8, 0xbb70bde7
+	v_fmaak_f32 v9, v9, v8, 0x3bbc127b
+	v_fmaak_f32 v9, v9, v8, 0xbbf9c5d7
+	v_fmaak_f32 v9, v9, v8, 0x3c1aa57e
+	v_fmaak_f32 v9, v9, v8, 0x3f8036db
+	v_fmaak_f32 v8, v9, v8, 0x40354f7e
+.LBB0_11:
+	s_andn2_saveexec_b64 s[0:1], s[4:5]
+	s_cbranch_execz .LBB0_13
+	v_sub_f32_e32 v8, 0xc0200000, v9
+	v_mov_b32_e32 v9, 0x34b84b36
+	v_fmac_f32_e32 v9, 0x32f16588, v8
+	v_fmaak_f32 v9, v9, v8, 0xb66c7357
+	v_fmaak_f32 v9, v9, v8, 0xb6935ac1
+	v_fmaak_f32 v9, v9, v8, 0x396532db
+	v_fmaak_f32 v9, v9, v8, 0xbaa45408
+	v_fmaak_f32 v9, v9, v8, 0xbb88e4ef
+	v_fmaak_f32 v9, v9, v8, 0x3e7c8f63
+	v_fmaak_f32 v8, v9, v8, 0x3fc02e2f
+.LBB0_13:
+	s_or_b64 exec, exec, s[0:1]
+	v_sub_f32_e32 v9, 1.0, v3
+	v_add_f32_e32 v10, 1.0, v3
+	v_mul_f32_e32 v9, v9, v10
+	s_mov_b32 s0, 0x800000
+	v_cmp_gt_f32_e32 vcc, s0, v9
+	s_mov_b32 s0, 0xc0a00000
+	s_nop 0
+	v_cndmask_b32_e64 v10, 0, 32, vcc
+	v_ldexp_f32 v9, v9, v10
+	v_log_f32_e32 v9, v9
+	v_mov_b32_e32 v10, 0xc1b17218
+	v_cndmask_b32_e32 v10, 0, v10, vcc
+	v_fmamk_f32 v10, v9, 0x3f317218, v10
+	v_cmp_nlt_f32_e32 vcc, s0, v10
+	s_and_saveexec_b64 s[0:1], vcc
+	s_xor_b64 s[4:5], exec, s[0:1]
+	s_cbranch_execz .LBB0_15
+	s_mov_b32 s0, 0x8f800000
+	v_mul_f32_e32 v9, 0xcf800000, v10
+	v_cmp_lt_f32_e32 vcc, s0, v10
+	s_nop 1
+	v_cndmask_b32_e64 v9, -v10, v9, vcc
+	v_sqrt_f32_e32 v10, v9
+	s_nop 0
+	v_add_u32_e32 v11, -1, v10
+	v_fma_f32 v12, -v11, v10, v9
+	v_cmp_ge_f32_e64 s[0:1], 0, v12
+	v_add_u32_e32 v12, 1, v10
+	s_nop 0
+	v_cndmask_b32_e64 v11, v10, v11, s[0:1]
+	v_fma_f32 v10, -v12, v10, v9
+	v_cmp_lt_f32_e64 s[0:1], 0, v10
+	s_nop 1
+	v_cndmask_b32_e64 v10, v11, v12, s[0:1]
+	v_mul_f32_e32 v11, 0x37800000, v10
+	v_cndmask_b32_e32 v10, v10, v11, vcc
+	v_mov_b32_e32 v11, 0x260
+	v_cmp_class_f32_e32 vcc, v9, v11
+	s_nop 1
+	v_cndmask_b32_e32 v9, v10, v9, vcc
+	v_add_f32_e32 v9, 0xc0400000, v9
+	v_mov_b32_e32 v10, 0x38d3b56b
+	v_fmac_f32_e32 v10, 0xb951f09b, v9
+	v_fmaak_f32 v10, v10, v9, 0x3ab0dc72
+	v_fmaak_f32 v10, v10, v9, 0xbb70bde7
+	v_fmaak_f32 v10, v10, v9, 0x3bbc127b
+	v_fmaak_f32 v10, v10, v9, 0xbbf9c5d7
+	v_fmaak_f32 v10, v10, v9, 0x3c1aa57e
+	v_fmaak_f32 v10, v10, v9, 0x3f8036db
+	v_fmaak_f32 v9, v10, v9, 0x40354f7e
+.LBB0_15:
+	s_andn2_saveexec_b64 s[0:1], s[4:5]
+	s_cbranch_execz .LBB0_17
+	v_sub_f32_e32 v9, 0xc0200000, v10
+	v_mov_b32_e32 v10, 0x34b84b36
+	v_fmac_f32_e32 v10, 0x32f16588, v9
+	v_fmaak_f32 v10, v10, v9, 0xb66c7357
+	v_fmaak_f32 v10, v10, v9, 0xb6935ac1
+	v_fmaak_f32 v10, v10, v9, 0x396532db
+	v_fmaak_f32 v10, v10, v9, 0xbaa45408
+	v_fmaak_f32 v10, v10, v9, 0xbb88e4ef
+	v_fmaak_f32 v10, v10, v9, 0x3e7c8f63
+	v_fmaak_f32 v9, v10, v9, 0x3fc02e2f
+.LBB0_17:
+	s_or_b64 exec, exec, s[0:1]
+	v_mul_f32_e32 v0, v0, v6
+	v_mul_f32_e32 v1, v1, v7
+	v_mov_b32_e32 v6, s2
+	v_mov_b32_e32 v7, s3
+	v_mul_f32_e32 v2, v2, v8
+	v_mul_f32_e32 v3, v3, v9
+	v_lshl_add_u64 v[4:5], v[4:5], 4, v[6:7]
+	global_store_dwordx4 v[4:5], v[0:3], off
+.LBB0_18:
+	s_endpgm
+	.section	.rodata,"a",@progbits
+	.p2align	6, 0x0
+	.amdhsa_kernel erfinv
+		.amdhsa_group_segment_fixed_size 0
+		.amdhsa_private_segment_fixed_size 0
+		.amdhsa_kernarg_size 280
+		.amdhsa_user_sgpr_count 2
+		.amdhsa_user_sgpr_dispatch_ptr 0
+		.amdhsa_user_sgpr_queue_ptr 0
+		.amdhsa_user_sgpr_kernarg_segment_ptr 1
+		.amdhsa_user_sgpr_dispatch_id 0
+		.amdhsa_user_sgpr_kernarg_preload_length 0
+		.amdhsa_user_sgpr_kernarg_preload_offset 0
+		.amdhsa_user_sgpr_private_segment_size 0
+		.amdhsa_uses_dynamic_stack 0
+		.amdhsa_enable_private_segment 0
+		.amdhsa_system_sgpr_workgroup_id_x 1
+		.amdhsa_system_sgpr_workgroup_id_y 0
+		.amdhsa_system_sgpr_workgroup_id_z 0
+		.amdhsa_system_sgpr_workgroup_info 0
+		.amdhsa_system_vgpr_workitem_id 0
+		.amdhsa_next_free_vgpr 13
+		.amdhsa_next_free_sgpr 7
+		.amdhsa_accum_offset 16
+		.amdhsa_reserve_vcc 1
+		.amdhsa_float_round_mode_32 0
+		.amdhsa_float_round_mode_16_64 0
+		.amdhsa_float_denorm_mode_32 3
+		.amdhsa_float_denorm_mode_16_64 3
+		.amdhsa_dx10_clamp 1
+		.amdhsa_ieee_mode 1
+		.amdhsa_fp16_overflow 0
+		.amdhsa_tg_split 0
+		.amdhsa_exception_fp_ieee_invalid_op 0
+		.amdhsa_exception_fp_denorm_src 0
+		.amdhsa_exception_fp_ieee_div_zero 0
+		.amdhsa_exception_fp_ieee_overflow 0
+		.amdhsa_exception_fp_ieee_underflow 0
+		.amdhsa_exception_fp_ieee_inexact 0
+		.amdhsa_exception_int_div_zero 0
+	.end_amdhsa_kernel
+	.text
+.Lfunc_end0:
+	.size	erfinv, .Lfunc_end0-erfinv
+
+	.set erfinv.num_vgpr, 13
+	.set erfinv.num_agpr, 0
+	.set erfinv.numbered_sgpr, 7
+	.set erfinv.num_named_barrier, 0
+	.set erfinv.private_seg_size, 0
+	.set erfinv.uses_vcc, 1
+	.set erfinv.uses_flat_scratch, 0
+	.set erfinv.has_dyn_sized_stack, 0
+	.set erfinv.has_recursion, 0
+	.set erfinv.has_indirect_call, 0
+	.p2alignl 6, 3212836864
+	.fill 256, 4, 3212836864
+	.section	.AMDGPU.gpr_maximums,"",@progbits
+	.set amdgpu.max_num_vgpr, 0
+	.set amdgpu.max_num_agpr, 0
+	.set amdgpu.max_num_sgpr, 0
+	.set amdgpu.max_num_named_barrier, 0
+	.text
+	.ident	"Debian clang version 22.1.8 (1~deb12u1)"
+	.section	".note.GNU-stack","",@progbits
+	.amdgpu_metadata
+---
+amdhsa.kernels:
+  - .agpr_count:     0
+    .args:
+      - .address_space:  global
+        .is_const:       true
+        .offset:         0
+        .size:           8
+        .type_name:      'float4*'
+        .value_kind:     global_buffer
+      - .address_space:  global
+        .offset:         8
+        .size:           8
+        .type_name:      'float4*'
+        .value_kind:     global_buffer
+      - .offset:         16
+        .size:           4
+        .type_name:      uint
+        .value_kind:     by_value
+      - .offset:         24
+        .size:           4
+        .value_kind:     hidden_block_count_x
+      - .offset:         28
+        .size:           4
+        .value_kind:     hidden_block_count_y
+      - .offset:         32
+        .size:           4
+        .value_kind:     hidden_block_count_z
+      - .offset:         36
+        .size:           2
+        .value_kind:     hidden_group_size_x
+      - .offset:         38
+        .size:           2
+        .value_kind:     hidden_group_size_y
+      - .offset:         40
+        .size:           2
+        .value_kind:     hidden_group_size_z
+      - .offset:         42
+        .size:           2
+        .value_kind:     hidden_remainder_x
+      - .offset:         44
+        .size:           2
+        .value_kind:     hidden_remainder_y
+      - .offset:         46
+        .size:           2
+        .value_kind:     hidden_remainder_z
+      - .offset:         64
+        .size:           8
+        .value_kind:     hidden_global_offset_x
+      - .offset:         72
+        .size:           8
+        .value_kind:     hidden_global_offset_y
+      - .offset:         80
+        .size:           8
+        .value_kind:     hidden_global_offset_z
+      - .offset:         88
+        .size:           2
+        .value_kind:     hidden_grid_dims
+    .group_segment_fixed_size: 0
+    .kernarg_segment_align: 8
+    .kernarg_segment_size: 280
+    .language:       OpenCL C
+    .language_version:
+      - 1
+      - 2
+    .max_flat_workgroup_size: 256
+    .name:           erfinv
+    .private_segment_fixed_size: 0
+    .sgpr_count:     13
+    .sgpr_spill_count: 0
+    .symbol:         erfinv.kd
+    .uniform_work_group_size: 1
+    .uses_dynamic_stack: false
+    .vgpr_count:     13
+    .vgpr_spill_count: 0
+    .wavefront_size: 64
+amdhsa.target:   amdgcn-amd-amdhsa--gfx942
+amdhsa.version:
+  - 1
+  - 2
+...
+
+	.end_amdgpu_metadata
