@@ -77,6 +77,7 @@ pub enum Mark {
         to: f64,
     },
     Vertical(f64),
+    Horizontal(f64),
     /// The line on which x equals y.
     Diagonal,
 }
@@ -89,6 +90,7 @@ impl Mark {
             Mark::Path(ref points) => points.iter().copied().unzip(),
             Mark::Bar { from, to, .. } => (vec![from, to], Vec::new()),
             Mark::Vertical(x) => (vec![x], Vec::new()),
+            Mark::Horizontal(y) => (Vec::new(), vec![y]),
             Mark::Diagonal => (vec![0.0], vec![0.0]),
         }
     }

@@ -29,9 +29,9 @@ pub fn crossover(knob: &str, curves: &[Curve]) -> Option<Chart> {
     let (mut series, mut panels) = (Vec::new(), Vec::new());
     for ((workload, target), group) in group_by(curves, |curve| (&curve.workload, &curve.target)) {
         let mut panel = Panel::new(format!("{workload}, {target}: {}", group[0].change));
+        panel.add(GUIDE, Mark::Horizontal(0.0));
         for curve in group {
             let look = Look::Line(index_of(&mut series, &format!("{}, {}", curve.occupancy, curve.lanes)));
-            curve.crossings().into_iter().for_each(|at| panel.add(GUIDE, Mark::Vertical(at)));
             let path = curve.points.iter().map(|point| (point.value, point.saving.share * 100.0));
             panel.add(look, Mark::Path(path.collect()));
             for point in &curve.points {
@@ -59,7 +59,7 @@ pub fn crossover(knob: &str, curves: &[Curve]) -> Option<Chart> {
         ),
         x_label: format!("{knob} (value of the knob)"),
         y_axis: Axis::Values("simulated cycles saved (%)".into()),
-        series: lines.chain([Series::new("crossover", GUIDE)]).collect(),
+        series: lines.chain([Series::new("break-even", GUIDE)]).collect(),
         panels,
         data,
     })

@@ -254,6 +254,7 @@ fn draw_mark(canvas: &Canvas<impl DrawingBackend>, look: Look, mark: &Mark, x: S
         }
         Mark::Bar { y, from, to } => canvas.rectangle(place((from, y - 0.16)), place((to, y + 0.16)), paint),
         Mark::Vertical(at) => canvas.dashes((x.place(at), y.start), (x.place(at), y.end), paint, index),
+        Mark::Horizontal(at) => canvas.dashes((x.start, y.place(at)), (x.end, y.place(at)), paint, 0),
         Mark::Diagonal => {
             let (low, high) = (x.low.max(y.low), x.high.min(y.high));
             canvas.dashes(place((low, low)), place((high, high)), paint, 0);

@@ -39,15 +39,12 @@ pub struct Curve {
 }
 
 impl Curve {
-    /// Where the saving changes sign, between points that stand out from their noise.
-    pub fn crossings(&self) -> Vec<f64> {
+    /// The neighbours, among the points that stand out from their noise, between which the saving changes sign.
+    pub fn crossings(&self) -> Vec<(f64, f64)> {
         let is_clear = |point: &&Point| matches!(point.saving.verdict(), Verdict::Faster | Verdict::Slower);
         let clear: Vec<&Point> = self.points.iter().filter(is_clear).collect();
-        let cross = |pair: &[&Point]| {
-            let (from, to) = (pair[0].saving.share, pair[1].saving.share);
-            (from * to < 0.0).then(|| pair[0].value + (pair[1].value - pair[0].value) * from / (from - to))
-        };
-        clear.windows(2).filter_map(cross).collect()
+        let crosses = |pair: &&[&Point]| pair[0].saving.share * pair[1].saving.share < 0.0;
+        clear.windows(2).filter(crosses).map(|pair| (pair[0].value, pair[1].value)).collect()
     }
 }
 
@@ -130,8 +127,12 @@ fn occupy(
         return Ok((workload.clone(), machine));
     }
     if span.name != "size" && knob(workload, CLUSTERING).is_some() {
-        // Such a workload's size is its count of work-items.
-        return Ok((workload.with_knob("size", subject.target.wave().lanes().into())?, machine));
+        // Such a workload's size is its count of work-items. Many rounds keep cold caches from deciding.
+        let mut alone = workload.with_knob("size", subject.target.wave().lanes().into())?;
+        if let Some(rounds) = knob(workload, "rounds").filter(|rounds| rounds.name != span.name) {
+            alone = alone.with_knob(rounds.name, rounds.max)?;
+        }
+        return Ok((alone, machine));
     }
     // A workgroup's waves must all be resident at once.
     let items = subject.instance.launches.iter().map(|launch| launch.group.iter().product::<u32>()).max();
@@ -166,7 +167,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_crossing_is_interpolated_past_points_within_the_noise() {
+    fn a_crossing_reaches_past_points_within_the_noise() {
         let point = |(value, removed): (f64, u64)| {
             let saving = Saving::between(&[1000, 1002], &[removed]).unwrap();
             Point { value, kept: 1000, removed, waves: 1, saving }
@@ -174,7 +175,6 @@ mod tests {
         let points = [(0.0, 1100), (0.1, 999), (0.2, 1001), (1.0, 700)].map(point).into();
         let curve =
             Curve { workload: "".into(), target: "".into(), change: "", occupancy: "", lanes: "", points };
-        let [crossing] = curve.crossings()[..] else { panic!("one crossing") };
-        assert!((crossing - 0.25).abs() < 1e-9);
+        assert_eq!(curve.crossings(), [(0.0, 1.0)]);
     }
 }

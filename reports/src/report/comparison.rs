@@ -4,7 +4,7 @@ use super::Report;
 use super::details::{self, saving_cells};
 use crate::charts;
 use crate::experiments::comparison::Comparison;
-use crate::experiments::record::{INPUT, LLVM, Record, Training, Variant, group_by};
+use crate::experiments::record::{INPUT, LLVM, Record, Variant, group_by};
 use crate::experiments::saving::{Saving, Tally, Verdict};
 use crate::output::{Block, Cell, Document, Table, counted, percent, row};
 
@@ -12,25 +12,17 @@ pub fn report(all: &[Comparison]) -> Report {
     let mut report = Report { title: "wavetune: cycles before and after", ..Report::default() };
     let groups = groups(all);
     conclude(&mut report.summary, &groups);
-    report.summary.section("By target and variant", &summary(all));
-    let unseen =
-        all.iter().filter(|one| one.record.training == Training::Measured).map(|one| &one.record.workload);
-    let unseen: Vec<&str> = group_by(unseen, |name| name.as_str()).into_iter().map(|group| group.0).collect();
-    if !unseen.is_empty() {
-        let (label, names) = (Training::Measured.label(), unseen.join(", "));
-        report
-            .summary
-            .text(format!("These were {label}, which can flatter a saving (see --train): {names}."));
+    if all.windows(2).all(|pair| pair[0].record.workload == pair[1].record.workload) {
+        for Comparison { record, .. } in all {
+            report.body.section(&format!("{} on {}", record.workload, record.target), &by_variant(record));
+        }
+    } else {
+        report.summary.section("By target and variant", &summary(all));
+        for ((target, main, baseline), group) in &groups {
+            report.body.section(&format!("{target}: {main} against {baseline}"), &by_workload(group));
+        }
     }
-    report.add_occupancy_note(all.iter().map(|one| &one.record));
-    for ((target, main, baseline), group) in &groups {
-        report.body.section(&format!("{target}: {main} against {baseline}"), &by_workload(group));
-    }
-    if let [only] = all {
-        report.body = Document::default();
-        let record = &only.record;
-        report.body.section(&format!("{} on {}", record.workload, record.target), &by_variant(record));
-    }
+    report.add_caveats(&all.iter().map(|one| &one.record).collect::<Vec<_>>(), true);
     report.body.section("Sensitivity to the estimated timing parameters", &sensitivity(all));
     report.body.section("Notes", &notes(all));
     for one in all {
@@ -73,7 +65,8 @@ fn conclude(document: &mut Document, groups: &[Group<'_>]) {
                 all => format!("against {before}, {mean} ({helped} helped and {hurt} hurt of {all})"),
             })
         };
-        let others = [LLVM, INPUT].into_iter().filter(|other| other != baseline);
+        // On code that is past the peephole, `llvm` is a second run of it, which no compiler makes.
+        let others = [LLVM, INPUT].into_iter().filter(|other| other != baseline && *baseline != INPUT);
         let clauses = [*baseline].into_iter().chain(others).filter(|other| other != main).filter_map(against);
         let clauses: Vec<String> = clauses.collect();
         if !clauses.is_empty() {

@@ -7,13 +7,14 @@ use serde_json::Value;
 
 use crate::charts::Chart;
 use crate::experiments::Problem;
-use crate::experiments::record::{Record, Variant, group_by};
+use crate::experiments::record::{Record, Training, Variant, group_by};
 use crate::experiments::shard::Method;
 use crate::failure::{Exit, Failure, Result};
 use crate::output::{Block, Document, Reply, Table, counted, escape, files, html, row, terminal};
 
 /// A page with more sections than this is too heavy for a browser.
 const MAX_SECTIONS: usize = 300;
+const MAX_NAMED: usize = 10;
 const ASSEMBLY: &str = "asm";
 
 #[derive(Default)]
@@ -39,14 +40,25 @@ impl Report {
         self.files.push((format!("{ASSEMBLY}/{stem}.{extension}"), text.clone().into_bytes()));
     }
 
-    /// Warns that a saving with few waves to hide latency may not hold on a full chip.
-    pub fn add_occupancy_note<'a>(&mut self, records: impl ExactSizeIterator<Item = &'a Record>) {
-        let (all, idle) = (records.len(), records.filter(|record| record.leaves_chip_idle()).count());
+    /// Warns of what can flatter a saving: a profile of the very input, and few waves to hide latency.
+    pub fn add_caveats(&mut self, records: &[&Record], uses_profile: bool) {
+        let seen = records.iter().filter(|record| uses_profile && record.training == Training::Measured);
+        let names: Vec<&str> = group_by(seen, |it| it.workload.as_str()).iter().map(|it| it.0).collect();
+        if !names.is_empty() {
+            let (label, verb) = (Training::Measured.label(), if names.len() == 1 { "was" } else { "were" });
+            let others = names.len().saturating_sub(MAX_NAMED);
+            let mut names = names[..names.len() - others].join(", ");
+            if others > 0 {
+                names += &format!(" and {}", counted(others, "other"));
+            }
+            self.summary.text(format!("{names} {verb} {label}, which can flatter a saving; see --train."));
+        }
+        let (all, idle) = (records.len(), records.iter().filter(|record| record.leaves_chip_idle()).count());
         if idle > 0 {
             let cases = if all == 1 { "The".into() } else { format!("In {idle} of {all} cases the") };
             self.summary.text(format!(
-                "{cases} grid is too small to fill the chip, so fewer waves hide a branch's latency than \
-                 could. For savings at full occupancy, use a larger grid or --set chip.compute_units=2."
+                "{cases} grid is too small to fill the chip, so few waves hide a branch's latency. For \
+                 savings at full occupancy, use a larger grid or --set chip.compute_units=2."
             ));
         }
     }

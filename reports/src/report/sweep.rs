@@ -9,11 +9,11 @@ use super::Report;
 use super::details::{self, saving_cells};
 use crate::charts;
 use crate::experiments::choice::{self, Choice};
-use crate::experiments::record::{Training, group_by};
+use crate::experiments::record::group_by;
 use crate::experiments::shard::{Finding, Shard};
 use crate::experiments::sweep::Sweep;
 use crate::failure::Result;
-use crate::output::{Block, Cell, Reply, Table, counted, percent, row};
+use crate::output::{Block, Cell, Reply, Table, percent, row};
 
 const PARAMS_FILE: &str = "params.toml";
 
@@ -56,19 +56,11 @@ fn report(sweeps: &[Sweep], choices: &[Choice<'_>]) -> Report {
     }
     report.summary.section("The best setting of each sweep, against its default", &summary(choices));
     report.summary.text(format!(
-        "Each setting is chosen on half of the workloads; \"scored\" and \"vs baseline\" are on the other half. \
-         Only a gain beyond the noise on both goes into {PARAMS_FILE}, for --params."
+        "{} Only a gain beyond the noise goes into {PARAMS_FILE}, for --params.",
+        holding_out(choices)
     ));
-    if choices.iter().any(|choice| choice.is_gain() && !choice.is_held_out()) {
-        report
-            .summary
-            .text("Where a sweep changes only one workload, it is scored on the workload that chose it.");
-    }
-    let seen = sweeps.iter().filter(|sweep| sweep.record.training == Training::Measured).count();
-    if seen > 0 && choices.iter().any(|choice| choice.grid.model.uses_profile()) {
-        report.summary.text(format!("{} of these: {}.", counted(seen, "case"), Training::Measured.label()));
-    }
-    report.add_occupancy_note(sweeps.iter().map(|sweep| &sweep.record));
+    let uses_profile = choices.iter().any(|choice| choice.grid.model.uses_profile());
+    report.add_caveats(&sweeps.iter().map(|sweep| &sweep.record).collect::<Vec<_>>(), uses_profile);
     report.body.section("Workloads that the best settings change", &changes(choices));
     for choice in choices {
         for entry in
@@ -91,6 +83,14 @@ fn report(sweeps: &[Sweep], choices: &[Choice<'_>]) -> Report {
     report.files.push(("sweep.csv".into(), results(choices).to_csv()));
     report.charts = charts::thresholds(choices);
     report
+}
+
+fn holding_out(choices: &[Choice<'_>]) -> String {
+    let halves = "Each setting is chosen on half of the workloads; \"scored\" and \"vs baseline\" are on the other half.";
+    let alone = "A sweep that changes fewer than two workloads is scored on those that chose it.";
+    let sentences = [(true, halves), (false, alone)].into_iter();
+    let apply = sentences.filter(|&(held_out, _)| choices.iter().any(|one| one.is_held_out() == held_out));
+    apply.map(|(_, sentence)| sentence).collect::<Vec<_>>().join(" ")
 }
 
 fn gain(choice: &Choice<'_>) -> String {

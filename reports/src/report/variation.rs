@@ -4,7 +4,7 @@ use super::Report;
 use crate::charts;
 use crate::experiments::crossover::{Curve, Point};
 use crate::experiments::saving::Verdict;
-use crate::output::{Cell, Table, rounded, row};
+use crate::output::{Cell, Table, row};
 
 pub fn add(report: &mut Report, knob: &str, curves: &[Curve]) {
     report.summary.section(&format!("Crossover as {knob} varies"), &table(knob, curves));
@@ -29,8 +29,10 @@ fn outcome(knob: &str, curve: &Curve) -> String {
         (_, None) => "no measurable change".into(),
         ([], Some(Verdict::Faster)) => format!("{change} never loses"),
         ([], _) => format!("{change} never pays"),
-        ([at], Some(Verdict::Faster)) => format!("{change} pays below {knob} {}", rounded(*at, 3)),
-        ([at], _) => format!("{change} pays above {knob} {}", rounded(*at, 3)),
+        ([(low, high)], Some(Verdict::Faster)) => {
+            format!("{change} pays up to {knob} {low}, and loses from {high}")
+        }
+        ([(low, high)], _) => format!("{change} loses up to {knob} {low}, and pays from {high}"),
         (all, _) => format!("they cross {} times", all.len()),
     }
 }

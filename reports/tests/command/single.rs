@@ -106,7 +106,7 @@ fn diff_fails_a_build_that_is_too_slow_and_says_where() {
 #[test]
 fn init_writes_a_file_that_runs_and_keeps_one_that_exists() {
     let folder = Folder::new();
-    folder.write("code/k.s", folder.ok("opt collatz --target gfx1100 --passes none"));
+    folder.write("code/k.s", folder.ok("opt lexer --target gfx1100 --passes none"));
     folder.write("work/other", "");
     folder.ok("init code/k.s -o work/k.toml");
     assert_has(&folder.read("work/k.toml"), &["../code/k.s"]);

@@ -88,12 +88,23 @@ impl Operand {
             Value::Null
         } else if let Some(number) = number(text) {
             number
+        } else if !written.starts_with('"') && !is_balanced(written) {
+            return Err(format!(
+                "`{}` has unbalanced brackets",
+                written.chars().take(60).collect::<String>()
+            ));
         } else {
             // Labels keep their case, and an expression its sign.
             return Ok(Operand::plain(Value::Symbol(written.into())));
         };
         Ok(Operand { value, neg, abs, sext, high })
     }
+}
+
+fn is_balanced(text: &str) -> bool {
+    [('[', ']'), ('(', ')')]
+        .iter()
+        .all(|&(open, close)| text.matches(open).count() == text.matches(close).count())
 }
 
 fn number(text: &str) -> Option<Value> {
