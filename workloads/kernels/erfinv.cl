@@ -18,9 +18,8 @@ static float inverse(float x) {
 }
 
 kernel void erfinv(global const float4 *x, global float4 *y, uint count) {
-    uint i = get_global_id(0);
-    if (i >= count)
-        return;
-    float4 four = x[i];
-    y[i] = (float4)(inverse(four.x), inverse(four.y), inverse(four.z), inverse(four.w));
+    for (uint i = get_global_id(0); i < count; i += get_global_size(0)) {
+        float4 four = x[i];
+        y[i] = (float4)(inverse(four.x), inverse(four.y), inverse(four.z), inverse(four.w));
+    }
 }

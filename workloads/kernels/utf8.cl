@@ -15,9 +15,8 @@ static uint encode(uint point) {
 }
 
 kernel void utf8(global const uint4 *points, global uint4 *words, uint count) {
-    uint i = get_global_id(0);
-    if (i >= count)
-        return;
-    uint4 four = points[i];
-    words[i] = (uint4)(encode(four.x), encode(four.y), encode(four.z), encode(four.w));
+    for (uint i = get_global_id(0); i < count; i += get_global_size(0)) {
+        uint4 four = points[i];
+        words[i] = (uint4)(encode(four.x), encode(four.y), encode(four.z), encode(four.w));
+    }
 }

@@ -7,147 +7,63 @@
 	.p2align	8
 	.type	erfinv,@function
 erfinv:
-	s_clause 0x1
-	s_load_dword s2, s[4:5], 0x24
-	s_load_dwordx2 s[0:1], s[4:5], 0x40
+	s_clause 0x2
+	s_load_dword s3, s[4:5], 0x24
+	s_load_dwordx2 s[10:11], s[4:5], 0x40
+	s_load_dword s2, s[4:5], 0x10
+	s_add_u32 s0, s4, 24
+	s_addc_u32 s1, s5, 0
+	v_mov_b32_e32 v5, 0
 	s_waitcnt lgkmcnt(0)
-	s_load_dword s1, s[4:5], 0x10
-	s_and_b32 s2, s2, 0xffff
-	v_mad_u64_u32 v[0:1], null, s6, s2, v[0:1]
-	v_mov_b32_e32 v1, 0
-	v_add_co_u32 v0, null, s0, v0
+	s_and_b32 s8, s3, 0xffff
+	v_mad_u64_u32 v[0:1], null, s6, s8, v[0:1]
+	v_add_co_u32 v4, s3, s10, v0
+	v_add_co_ci_u32_e64 v0, null, s11, 0, s3
+	s_mov_b32 s3, exec_lo
+	v_cmpx_gt_u32_e64 s2, v4
+	s_cbranch_execz .LBB0_19
+	s_load_dword s0, s[0:1], 0x0
+	s_load_dwordx4 s[4:7], s[4:5], 0x0
+	s_mov_b32 s1, 0
+	s_mov_b32 s3, 0xb951f09b
+	s_mov_b32 s9, 0x32f16588
+	s_waitcnt lgkmcnt(0)
+	s_mul_i32 s8, s0, s8
+	s_branch .LBB0_3
+.LBB0_2:
+	s_or_b32 exec_lo, exec_lo, s0
+	v_add_co_u32 v4, s0, v4, s8
+	v_mul_f32_e32 v0, v0, v8
+	v_add_co_ci_u32_e64 v8, null, 0, 0, s0
+	v_cmp_le_u32_e32 vcc_lo, s2, v4
+	v_add_co_u32 v6, s0, s6, v6
+	v_mul_f32_e32 v1, v1, v9
+	v_mul_f32_e32 v2, v2, v10
+	v_mul_f32_e32 v3, v3, v11
+	v_add_co_ci_u32_e64 v7, null, s7, v7, s0
+	s_or_b32 s1, vcc_lo, s1
+	global_store_dwordx4 v[6:7], v[0:3], off
+	s_andn2_b32 exec_lo, exec_lo, s1
+	s_cbranch_execz .LBB0_19
+.LBB0_3:
+	v_lshlrev_b64 v[6:7], 4, v[4:5]
 	s_mov_b32 s0, exec_lo
-	s_waitcnt lgkmcnt(0)
-	v_cmpx_gt_u32_e64 s1, v0
-	s_cbranch_execz .LBB0_18
-	s_load_dwordx4 s[0:3], s[4:5], 0x0
-	v_lshlrev_b64 v[4:5], 4, v[0:1]
-	s_waitcnt lgkmcnt(0)
-	v_add_co_u32 v0, vcc_lo, s0, v4
-	v_add_co_ci_u32_e64 v1, null, s1, v5, vcc_lo
-	s_mov_b32 s0, exec_lo
+	v_add_co_u32 v0, vcc_lo, s4, v6
+	v_add_co_ci_u32_e64 v1, null, s5, v7, vcc_lo
 	global_load_dwordx4 v[0:3], v[0:1], off
 	s_waitcnt vmcnt(0)
-	v_sub_f32_e32 v6, 1.0, v0
-	v_add_f32_e32 v7, 1.0, v0
-	v_mul_f32_e32 v6, v6, v7
-	v_cmp_gt_f32_e32 vcc_lo, 0x800000, v6
-	v_cndmask_b32_e64 v7, 0, 32, vcc_lo
-	v_ldexp_f32 v6, v6, v7
-	v_cndmask_b32_e64 v7, 0, 0xc1b17218, vcc_lo
-	v_log_f32_e32 v6, v6
-	v_fmamk_f32 v7, v6, 0x3f317218, v7
-	v_cmpx_nlt_f32_e32 0xc0a00000, v7
-	s_xor_b32 s1, exec_lo, s0
-	s_cbranch_execz .LBB0_3
-	v_mul_f32_e32 v6, 0xcf800000, v7
-	v_cmp_lt_f32_e32 vcc_lo, 0x8f800000, v7
-	v_cndmask_b32_e64 v6, -v7, v6, vcc_lo
-	v_sqrt_f32_e32 v7, v6
-	v_add_nc_u32_e32 v8, -1, v7
-	v_add_nc_u32_e32 v9, 1, v7
-	v_fma_f32 v10, -v8, v7, v6
-	v_fma_f32 v11, -v9, v7, v6
-	v_cmp_ge_f32_e64 s0, 0, v10
-	v_cndmask_b32_e64 v7, v7, v8, s0
-	v_cmp_lt_f32_e64 s0, 0, v11
-	v_cndmask_b32_e64 v7, v7, v9, s0
-	s_mov_b32 s0, 0xb951f09b
-	v_mul_f32_e32 v8, 0x37800000, v7
-	v_cndmask_b32_e32 v7, v7, v8, vcc_lo
-	v_cmp_class_f32_e64 vcc_lo, v6, 0x260
-	v_cndmask_b32_e32 v6, v7, v6, vcc_lo
-	v_add_f32_e32 v6, 0xc0400000, v6
-	v_fmaak_f32 v7, s0, v6, 0x38d3b56b
-	v_fmaak_f32 v7, v7, v6, 0x3ab0dc72
-	v_fmaak_f32 v7, v7, v6, 0xbb70bde7
-	v_fmaak_f32 v7, v7, v6, 0x3bbc127b
-	v_fmaak_f32 v7, v7, v6, 0xbbf9c5d7
-	v_fmaak_f32 v7, v7, v6, 0x3c1aa57e
-	v_fmaak_f32 v7, v7, v6, 0x3f8036db
-	v_fmaak_f32 v6, v7, v6, 0x40354f7e
-.LBB0_3:
-	s_andn2_saveexec_b32 s0, s1
-	s_cbranch_execz .LBB0_5
-	v_sub_f32_e32 v6, 0xc0200000, v7
-	s_mov_b32 s1, 0x32f16588
-	v_fmaak_f32 v7, s1, v6, 0x34b84b36
-	v_fmaak_f32 v7, v7, v6, 0xb66c7357
-	v_fmaak_f32 v7, v7, v6, 0xb6935ac1
-	v_fmaak_f32 v7, v7, v6, 0x396532db
-	v_fmaak_f32 v7, v7, v6, 0xbaa45408
-	v_fmaak_f32 v7, v7, v6, 0xbb88e4ef
-	v_fmaak_f32 v7, v7, v6, 0x3e7c8f63
-	v_fmaak_f32 v6, v7, v6, 0x3fc02e2f
-.LBB0_5:
-	s_or_b32 exec_lo, exec_lo, s0
-	v_sub_f32_e32 v7, 1.0, v1
-	v_add_f32_e32 v8, 1.0, v1
-	s_mov_b32 s0, exec_lo
-	v_mul_f32_e32 v7, v7, v8
-	v_cmp_gt_f32_e32 vcc_lo, 0x800000, v7
-	v_cndmask_b32_e64 v8, 0, 32, vcc_lo
-	v_ldexp_f32 v7, v7, v8
-	v_cndmask_b32_e64 v8, 0, 0xc1b17218, vcc_lo
-	v_log_f32_e32 v7, v7
-	v_fmamk_f32 v8, v7, 0x3f317218, v8
-	v_cmpx_nlt_f32_e32 0xc0a00000, v8
-	s_xor_b32 s1, exec_lo, s0
-	s_cbranch_execz .LBB0_7
-	v_mul_f32_e32 v7, 0xcf800000, v8
-	v_cmp_lt_f32_e32 vcc_lo, 0x8f800000, v8
-	v_cndmask_b32_e64 v7, -v8, v7, vcc_lo
-	v_sqrt_f32_e32 v8, v7
-	v_add_nc_u32_e32 v9, -1, v8
-	v_add_nc_u32_e32 v10, 1, v8
-	v_fma_f32 v11, -v9, v8, v7
-	v_fma_f32 v12, -v10, v8, v7
-	v_cmp_ge_f32_e64 s0, 0, v11
-	v_cndmask_b32_e64 v8, v8, v9, s0
-	v_cmp_lt_f32_e64 s0, 0, v12
-	v_cndmask_b32_e64 v8, v8, v10, s0
-	s_mov_b32 s0, 0xb951f09b
-	v_mul_f32_e32 v9, 0x37800000, v8
-	v_cndmask_b32_e32 v8, v8, v9, vcc_lo
-	v_cmp_class_f32_e64 vcc_lo, v7, 0x260
-	v_cndmask_b32_e32 v7, v8, v7, vcc_lo
-	v_add_f32_e32 v7, 0xc0400000, v7
-	v_fmaak_f32 v8, s0, v7, 0x38d3b56b
-	v_fmaak_f32 v8, v8, v7, 0x3ab0dc72
-	v_fmaak_f32 v8, v8, v7, 0xbb70bde7
-	v_fmaak_f32 v8, v8, v7, 0x3bbc127b
-	v_fmaak_f32 v8, v8, v7, 0xbbf9c5d7
-	v_fmaak_f32 v8, v8, v7, 0x3c1aa57e
-	v_fmaak_f32 v8, v8, v7, 0x3f8036db
-	v_fmaak_f32 v7, v8, v7, 0x40354f7e
-.LBB0_7:
-	s_andn2_saveexec_b32 s0, s1
-	s_cbranch_execz .LBB0_9
-	v_sub_f32_e32 v7, 0xc0200000, v8
-	s_mov_b32 s1, 0x32f16588
-	v_fmaak_f32 v8, s1, v7, 0x34b84b36
-	v_fmaak_f32 v8, v8, v7, 0xb66c7357
-	v_fmaak_f32 v8, v8, v7, 0xb6935ac1
-	v_fmaak_f32 v8, v8, v7, 0x396532db
-	v_fmaak_f32 v8, v8, v7, 0xbaa45408
-	v_fmaak_f32 v8, v8, v7, 0xbb88e4ef
-	v_fmaak_f32 v8, v8, v7, 0x3e7c8f63
-	v_fmaak_f32 v7, v8, v7, 0x3fc02e2f
-.LBB0_9:
-	s_or_b32 exec_lo, exec_lo, s0
-	v_sub_f32_e32 v8, 1.0, v2
-	v_add_f32_e32 v9, 1.0, v2
-	s_mov_b32 s0, exec_lo
+	v_sub_f32_e32 v8, 1.0, v0
+	v_add_f32_e32 v9, 1.0, v0
 	v_mul_f32_e32 v8, v8, v9
 	v_cmp_gt_f32_e32 vcc_lo, 0x800000, v8
 	v_cndmask_b32_e64 v9, 0, 32, vcc_lo
 	v_ldexp_f32 v8, v8, v9
 	v_cndmask_b32_e64 v9, 0, 0xc1b17218, vcc_lo
 	v_log_f32_e32 v8, v8
-	v_fmamk_f32 v9, v8, 0x3f317218, v9
+	v_fmac_f32_e32 v9, 0x3f317218, v8
 	v_cmpx_nlt_f32_e32 0xc0a00000, v9
-	s_xor_b32 s1, exec_lo, s0
-	s_cbranch_execz .LBB0_11
+	s_xor_b32 s10, exec_lo, s0
+	s_cbranch_execz .LBB0_5
 	v_mul_f32_e32 v8, 0xcf800000, v9
 	v_cmp_lt_f32_e32 vcc_lo, 0x8f800000, v9
 	v_cndmask_b32_e64 v8, -v9, v8, vcc_lo
@@ -160,13 +76,12 @@ erfinv:
 	v_cndmask_b32_e64 v9, v9, v10, s0
 	v_cmp_lt_f32_e64 s0, 0, v13
 	v_cndmask_b32_e64 v9, v9, v11, s0
-	s_mov_b32 s0, 0xb951f09b
 	v_mul_f32_e32 v10, 0x37800000, v9
 	v_cndmask_b32_e32 v9, v9, v10, vcc_lo
 	v_cmp_class_f32_e64 vcc_lo, v8, 0x260
 	v_cndmask_b32_e32 v8, v9, v8, vcc_lo
 	v_add_f32_e32 v8, 0xc0400000, v8
-	v_fmaak_f32 v9, s0, v8, 0x38d3b56b
+	v_fmaak_f32 v9, s3, v8, 0x38d3b56b
 	v_fmaak_f32 v9, v9, v8, 0x3ab0dc72
 	v_fmaak_f32 v9, v9, v8, 0xbb70bde7
 	v_fmaak_f32 v9, v9, v8, 0x3bbc127b
@@ -174,12 +89,11 @@ erfinv:
 	v_fmaak_f32 v9, v9, v8, 0x3c1aa57e
 	v_fmaak_f32 v9, v9, v8, 0x3f8036db
 	v_fmaak_f32 v8, v9, v8, 0x40354f7e
-.LBB0_11:
-	s_andn2_saveexec_b32 s0, s1
-	s_cbranch_execz .LBB0_13
+.LBB0_5:
+	s_andn2_saveexec_b32 s0, s10
+	s_cbranch_execz .LBB0_7
 	v_sub_f32_e32 v8, 0xc0200000, v9
-	s_mov_b32 s1, 0x32f16588
-	v_fmaak_f32 v9, s1, v8, 0x34b84b36
+	v_fmaak_f32 v9, s9, v8, 0x34b84b36
 	v_fmaak_f32 v9, v9, v8, 0xb66c7357
 	v_fmaak_f32 v9, v9, v8, 0xb6935ac1
 	v_fmaak_f32 v9, v9, v8, 0x396532db
@@ -187,10 +101,10 @@ erfinv:
 	v_fmaak_f32 v9, v9, v8, 0xbb88e4ef
 	v_fmaak_f32 v9, v9, v8, 0x3e7c8f63
 	v_fmaak_f32 v8, v9, v8, 0x3fc02e2f
-.LBB0_13:
+.LBB0_7:
 	s_or_b32 exec_lo, exec_lo, s0
-	v_sub_f32_e32 v9, 1.0, v3
-	v_add_f32_e32 v10, 1.0, v3
+	v_sub_f32_e32 v9, 1.0, v1
+	v_add_f32_e32 v10, 1.0, v1
 	s_mov_b32 s0, exec_lo
 	v_mul_f32_e32 v9, v9, v10
 	v_cmp_gt_f32_e32 vcc_lo, 0x800000, v9
@@ -198,10 +112,10 @@ erfinv:
 	v_ldexp_f32 v9, v9, v10
 	v_cndmask_b32_e64 v10, 0, 0xc1b17218, vcc_lo
 	v_log_f32_e32 v9, v9
-	v_fmamk_f32 v10, v9, 0x3f317218, v10
+	v_fmac_f32_e32 v10, 0x3f317218, v9
 	v_cmpx_nlt_f32_e32 0xc0a00000, v10
-	s_xor_b32 s1, exec_lo, s0
-	s_cbranch_execz .LBB0_15
+	s_xor_b32 s10, exec_lo, s0
+	s_cbranch_execz .LBB0_9
 	v_mul_f32_e32 v9, 0xcf800000, v10
 	v_cmp_lt_f32_e32 vcc_lo, 0x8f800000, v10
 	v_cndmask_b32_e64 v9, -v10, v9, vcc_lo
@@ -214,13 +128,12 @@ erfinv:
 	v_cndmask_b32_e64 v10, v10, v11, s0
 	v_cmp_lt_f32_e64 s0, 0, v14
 	v_cndmask_b32_e64 v10, v10, v12, s0
-	s_mov_b32 s0, 0xb951f09b
 	v_mul_f32_e32 v11, 0x37800000, v10
 	v_cndmask_b32_e32 v10, v10, v11, vcc_lo
 	v_cmp_class_f32_e64 vcc_lo, v9, 0x260
 	v_cndmask_b32_e32 v9, v10, v9, vcc_lo
 	v_add_f32_e32 v9, 0xc0400000, v9
-	v_fmaak_f32 v10, s0, v9, 0x38d3b56b
+	v_fmaak_f32 v10, s3, v9, 0x38d3b56b
 	v_fmaak_f32 v10, v10, v9, 0x3ab0dc72
 	v_fmaak_f32 v10, v10, v9, 0xbb70bde7
 	v_fmaak_f32 v10, v10, v9, 0x3bbc127b
@@ -228,12 +141,11 @@ erfinv:
 	v_fmaak_f32 v10, v10, v9, 0x3c1aa57e
 	v_fmaak_f32 v10, v10, v9, 0x3f8036db
 	v_fmaak_f32 v9, v10, v9, 0x40354f7e
-.LBB0_15:
-	s_andn2_saveexec_b32 s0, s1
-	s_cbranch_execz .LBB0_17
+.LBB0_9:
+	s_andn2_saveexec_b32 s0, s10
+	s_cbranch_execz .LBB0_11
 	v_sub_f32_e32 v9, 0xc0200000, v10
-	s_mov_b32 s1, 0x32f16588
-	v_fmaak_f32 v10, s1, v9, 0x34b84b36
+	v_fmaak_f32 v10, s9, v9, 0x34b84b36
 	v_fmaak_f32 v10, v10, v9, 0xb66c7357
 	v_fmaak_f32 v10, v10, v9, 0xb6935ac1
 	v_fmaak_f32 v10, v10, v9, 0x396532db
@@ -241,16 +153,112 @@ erfinv:
 	v_fmaak_f32 v10, v10, v9, 0xbb88e4ef
 	v_fmaak_f32 v10, v10, v9, 0x3e7c8f63
 	v_fmaak_f32 v9, v10, v9, 0x3fc02e2f
-.LBB0_17:
+.LBB0_11:
 	s_or_b32 exec_lo, exec_lo, s0
-	v_add_co_u32 v4, vcc_lo, s2, v4
-	v_mul_f32_e32 v0, v0, v6
-	v_mul_f32_e32 v1, v1, v7
-	v_mul_f32_e32 v2, v2, v8
-	v_mul_f32_e32 v3, v3, v9
-	v_add_co_ci_u32_e64 v5, null, s3, v5, vcc_lo
-	global_store_dwordx4 v[4:5], v[0:3], off
-.LBB0_18:
+	v_sub_f32_e32 v10, 1.0, v2
+	v_add_f32_e32 v11, 1.0, v2
+	s_mov_b32 s0, exec_lo
+	v_mul_f32_e32 v10, v10, v11
+	v_cmp_gt_f32_e32 vcc_lo, 0x800000, v10
+	v_cndmask_b32_e64 v11, 0, 32, vcc_lo
+	v_ldexp_f32 v10, v10, v11
+	v_cndmask_b32_e64 v11, 0, 0xc1b17218, vcc_lo
+	v_log_f32_e32 v10, v10
+	v_fmac_f32_e32 v11, 0x3f317218, v10
+	v_cmpx_nlt_f32_e32 0xc0a00000, v11
+	s_xor_b32 s10, exec_lo, s0
+	s_cbranch_execz .LBB0_13
+	v_mul_f32_e32 v10, 0xcf800000, v11
+	v_cmp_lt_f32_e32 vcc_lo, 0x8f800000, v11
+	v_cndmask_b32_e64 v10, -v11, v10, vcc_lo
+	v_sqrt_f32_e32 v11, v10
+	v_add_nc_u32_e32 v12, -1, v11
+	v_add_nc_u32_e32 v13, 1, v11
+	v_fma_f32 v14, -v12, v11, v10
+	v_fma_f32 v15, -v13, v11, v10
+	v_cmp_ge_f32_e64 s0, 0, v14
+	v_cndmask_b32_e64 v11, v11, v12, s0
+	v_cmp_lt_f32_e64 s0, 0, v15
+	v_cndmask_b32_e64 v11, v11, v13, s0
+	v_mul_f32_e32 v12, 0x37800000, v11
+	v_cndmask_b32_e32 v11, v11, v12, vcc_lo
+	v_cmp_class_f32_e64 vcc_lo, v10, 0x260
+	v_cndmask_b32_e32 v10, v11, v10, vcc_lo
+	v_add_f32_e32 v10, 0xc0400000, v10
+	v_fmaak_f32 v11, s3, v10, 0x38d3b56b
+	v_fmaak_f32 v11, v11, v10, 0x3ab0dc72
+	v_fmaak_f32 v11, v11, v10, 0xbb70bde7
+	v_fmaak_f32 v11, v11, v10, 0x3bbc127b
+	v_fmaak_f32 v11, v11, v10, 0xbbf9c5d7
+	v_fmaak_f32 v11, v11, v10, 0x3c1aa57e
+	v_fmaak_f32 v11, v11, v10, 0x3f8036db
+	v_fmaak_f32 v10, v11, v10, 0x40354f7e
+.LBB0_13:
+	s_andn2_saveexec_b32 s0, s10
+	s_cbranch_execz .LBB0_15
+	v_sub_f32_e32 v10, 0xc0200000, v11
+	v_fmaak_f32 v11, s9, v10, 0x34b84b36
+	v_fmaak_f32 v11, v11, v10, 0xb66c7357
+	v_fmaak_f32 v11, v11, v10, 0xb6935ac1
+	v_fmaak_f32 v11, v11, v10, 0x396532db
+	v_fmaak_f32 v11, v11, v10, 0xbaa45408
+	v_fmaak_f32 v11, v11, v10, 0xbb88e4ef
+	v_fmaak_f32 v11, v11, v10, 0x3e7c8f63
+	v_fmaak_f32 v10, v11, v10, 0x3fc02e2f
+.LBB0_15:
+	s_or_b32 exec_lo, exec_lo, s0
+	v_sub_f32_e32 v11, 1.0, v3
+	v_add_f32_e32 v12, 1.0, v3
+	s_mov_b32 s0, exec_lo
+	v_mul_f32_e32 v11, v11, v12
+	v_cmp_gt_f32_e32 vcc_lo, 0x800000, v11
+	v_cndmask_b32_e64 v12, 0, 32, vcc_lo
+	v_ldexp_f32 v11, v11, v12
+	v_cndmask_b32_e64 v12, 0, 0xc1b17218, vcc_lo
+	v_log_f32_e32 v11, v11
+	v_fmac_f32_e32 v12, 0x3f317218, v11
+	v_cmpx_nlt_f32_e32 0xc0a00000, v12
+	s_xor_b32 s10, exec_lo, s0
+	s_cbranch_execz .LBB0_17
+	v_mul_f32_e32 v11, 0xcf800000, v12
+	v_cmp_lt_f32_e32 vcc_lo, 0x8f800000, v12
+	v_cndmask_b32_e64 v11, -v12, v11, vcc_lo
+	v_sqrt_f32_e32 v12, v11
+	v_add_nc_u32_e32 v13, -1, v12
+	v_add_nc_u32_e32 v14, 1, v12
+	v_fma_f32 v15, -v13, v12, v11
+	v_fma_f32 v16, -v14, v12, v11
+	v_cmp_ge_f32_e64 s0, 0, v15
+	v_cndmask_b32_e64 v12, v12, v13, s0
+	v_cmp_lt_f32_e64 s0, 0, v16
+	v_cndmask_b32_e64 v12, v12, v14, s0
+	v_mul_f32_e32 v13, 0x37800000, v12
+	v_cndmask_b32_e32 v12, v12, v13, vcc_lo
+	v_cmp_class_f32_e64 vcc_lo, v11, 0x260
+	v_cndmask_b32_e32 v11, v12, v11, vcc_lo
+	v_add_f32_e32 v11, 0xc0400000, v11
+	v_fmaak_f32 v12, s3, v11, 0x38d3b56b
+	v_fmaak_f32 v12, v12, v11, 0x3ab0dc72
+	v_fmaak_f32 v12, v12, v11, 0xbb70bde7
+	v_fmaak_f32 v12, v12, v11, 0x3bbc127b
+	v_fmaak_f32 v12, v12, v11, 0xbbf9c5d7
+	v_fmaak_f32 v12, v12, v11, 0x3c1aa57e
+	v_fmaak_f32 v12, v12, v11, 0x3f8036db
+	v_fmaak_f32 v11, v12, v11, 0x40354f7e
+.LBB0_17:
+	s_andn2_saveexec_b32 s0, s10
+	s_cbranch_execz .LBB0_2
+	v_sub_f32_e32 v11, 0xc0200000, v12
+	v_fmaak_f32 v12, s9, v11, 0x34b84b36
+	v_fmaak_f32 v12, v12, v11, 0xb66c7357
+	v_fmaak_f32 v12, v12, v11, 0xb6935ac1
+	v_fmaak_f32 v12, v12, v11, 0x396532db
+	v_fmaak_f32 v12, v12, v11, 0xbaa45408
+	v_fmaak_f32 v12, v12, v11, 0xbb88e4ef
+	v_fmaak_f32 v12, v12, v11, 0x3e7c8f63
+	v_fmaak_f32 v11, v12, v11, 0x3fc02e2f
+	s_branch .LBB0_2
+.LBB0_19:
 	s_endpgm
 	.section	.rodata,"a",@progbits
 	.p2align	6, 0x0
@@ -274,8 +282,8 @@ erfinv:
 		.amdhsa_system_sgpr_workgroup_id_z 0
 		.amdhsa_system_sgpr_workgroup_info 0
 		.amdhsa_system_vgpr_workitem_id 0
-		.amdhsa_next_free_vgpr 15
-		.amdhsa_next_free_sgpr 7
+		.amdhsa_next_free_vgpr 17
+		.amdhsa_next_free_sgpr 12
 		.amdhsa_reserve_vcc 1
 		.amdhsa_reserve_flat_scratch 0
 		.amdhsa_float_round_mode_32 0
@@ -301,9 +309,9 @@ erfinv:
 .Lfunc_end0:
 	.size	erfinv, .Lfunc_end0-erfinv
 
-	.set erfinv.num_vgpr, 15
+	.set erfinv.num_vgpr, 17
 	.set erfinv.num_agpr, 0
-	.set erfinv.numbered_sgpr, 7
+	.set erfinv.numbered_sgpr, 12
 	.set erfinv.num_named_barrier, 0
 	.set erfinv.private_seg_size, 0
 	.set erfinv.uses_vcc, 1
@@ -389,12 +397,12 @@ amdhsa.kernels:
     .max_flat_workgroup_size: 256
     .name:           erfinv
     .private_segment_fixed_size: 0
-    .sgpr_count:     9
+    .sgpr_count:     14
     .sgpr_spill_count: 0
     .symbol:         erfinv.kd
     .uniform_work_group_size: 1
     .uses_dynamic_stack: false
-    .vgpr_count:     15
+    .vgpr_count:     17
     .vgpr_spill_count: 0
     .wavefront_size: 32
     .workgroup_processor_mode: 1

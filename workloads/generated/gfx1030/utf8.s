@@ -7,201 +7,215 @@
 	.p2align	8
 	.type	utf8,@function
 utf8:
-	s_clause 0x1
-	s_load_dword s2, s[4:5], 0x24
-	s_load_dwordx2 s[0:1], s[4:5], 0x40
+	s_clause 0x2
+	s_load_dword s3, s[4:5], 0x24
+	s_load_dwordx2 s[8:9], s[4:5], 0x40
+	s_load_dword s2, s[4:5], 0x10
+	s_add_u32 s0, s4, 24
+	s_addc_u32 s1, s5, 0
+	v_mov_b32_e32 v5, 0
 	s_waitcnt lgkmcnt(0)
-	s_load_dword s1, s[4:5], 0x10
-	s_and_b32 s2, s2, 0xffff
-	v_mad_u64_u32 v[0:1], null, s6, s2, v[0:1]
-	v_mov_b32_e32 v1, 0
-	v_add_co_u32 v0, null, s0, v0
+	s_and_b32 s3, s3, 0xffff
+	v_mad_u64_u32 v[0:1], null, s6, s3, v[0:1]
+	v_add_co_u32 v4, s6, s8, v0
+	v_add_co_ci_u32_e64 v0, null, s9, 0, s6
+	s_mov_b32 s6, exec_lo
+	v_cmpx_gt_u32_e64 s2, v4
+	s_cbranch_execz .LBB0_43
+	s_load_dword s0, s[0:1], 0x0
+	s_load_dwordx4 s[4:7], s[4:5], 0x0
+	s_waitcnt lgkmcnt(0)
+	s_mul_i32 s1, s0, s3
+	s_mov_b32 s3, 0
+	s_branch .LBB0_4
+.LBB0_2:
+	s_or_b32 exec_lo, exec_lo, s8
+.LBB0_3:
+	s_or_b32 exec_lo, exec_lo, s0
+	v_add_co_u32 v4, s0, v4, s1
+	v_add_co_ci_u32_e64 v8, null, 0, 0, s0
+	v_add_co_u32 v6, s0, s6, v6
+	v_cmp_le_u32_e32 vcc_lo, s2, v4
+	v_add_co_ci_u32_e64 v7, null, s7, v7, s0
+	s_or_b32 s3, vcc_lo, s3
+	global_store_dwordx4 v[6:7], v[0:3], off
+	s_andn2_b32 exec_lo, exec_lo, s3
+	s_cbranch_execz .LBB0_43
+.LBB0_4:
+	v_lshlrev_b64 v[6:7], 4, v[4:5]
 	s_mov_b32 s0, exec_lo
-	s_waitcnt lgkmcnt(0)
-	v_cmpx_gt_u32_e64 s1, v0
-	s_cbranch_execz .LBB0_42
-	s_load_dwordx4 s[0:3], s[4:5], 0x0
-	v_lshlrev_b64 v[4:5], 4, v[0:1]
-	s_waitcnt lgkmcnt(0)
-	v_add_co_u32 v0, vcc_lo, s0, v4
-	v_add_co_ci_u32_e64 v1, null, s1, v5, vcc_lo
-	s_mov_b32 s0, exec_lo
+	v_add_co_u32 v0, vcc_lo, s4, v6
+	v_add_co_ci_u32_e64 v1, null, s5, v7, vcc_lo
 	global_load_dwordx4 v[0:3], v[0:1], off
 	s_waitcnt vmcnt(0)
 	v_cmpx_lt_u32_e32 0x7f, v0
-	s_cbranch_execz .LBB0_11
-	s_mov_b32 s1, exec_lo
+	s_cbranch_execz .LBB0_14
+	s_mov_b32 s8, exec_lo
 	v_cmpx_lt_u32_e32 0x7ff, v0
-	s_xor_b32 s1, exec_lo, s1
-	s_cbranch_execz .LBB0_8
-	s_mov_b32 s4, exec_lo
+	s_xor_b32 s8, exec_lo, s8
+	s_cbranch_execz .LBB0_11
+	s_mov_b32 s9, exec_lo
 	v_cmpx_lt_u32_e32 0xffff, v0
-	s_xor_b32 s4, exec_lo, s4
-	s_cbranch_execz .LBB0_5
-	v_lshlrev_b32_e32 v6, 10, v0
-	v_lshlrev_b32_e32 v7, 24, v0
-	v_lshrrev_b32_e32 v8, 18, v0
-	v_lshrrev_b32_e32 v9, 4, v0
-	v_and_b32_e32 v6, 0x3f0000, v6
-	v_and_b32_e32 v7, 0.5, v7
-	v_and_b32_e32 v9, 0x3f00, v9
-	v_or3_b32 v6, v8, v7, v6
-	v_or3_b32 v6, v6, v9, 0x808080f0
-.LBB0_5:
-	s_andn2_saveexec_b32 s4, s4
-	s_cbranch_execz .LBB0_7
-	v_lshrrev_b32_e32 v6, 12, v0
-	v_lshlrev_b32_e32 v7, 2, v0
-	v_lshlrev_b32_e32 v8, 16, v0
-	v_and_b32_e32 v7, 0x3f00, v7
-	v_and_or_b32 v6, 0x3f0000, v8, v6
-	v_or3_b32 v6, v6, v7, 0x8080e0
-.LBB0_7:
-	s_or_b32 exec_lo, exec_lo, s4
+	s_xor_b32 s9, exec_lo, s9
+	s_cbranch_execz .LBB0_8
+	v_lshlrev_b32_e32 v8, 10, v0
+	v_lshlrev_b32_e32 v9, 24, v0
+	v_lshrrev_b32_e32 v10, 18, v0
+	v_lshrrev_b32_e32 v11, 4, v0
+	v_and_b32_e32 v8, 0x3f0000, v8
+	v_and_b32_e32 v9, 0.5, v9
+	v_and_b32_e32 v11, 0x3f00, v11
+	v_or3_b32 v8, v10, v9, v8
+	v_or3_b32 v8, v8, v11, 0x808080f0
 .LBB0_8:
-	s_andn2_saveexec_b32 s1, s1
+	s_andn2_saveexec_b32 s9, s9
 	s_cbranch_execz .LBB0_10
-	v_lshlrev_b32_e32 v6, 8, v0
-	v_lshrrev_b32_e32 v0, 6, v0
-	v_and_b32_e32 v6, 0x3f00, v6
-	v_or3_b32 v6, v0, v6, 0x80c0
+	v_lshrrev_b32_e32 v8, 12, v0
+	v_lshlrev_b32_e32 v9, 2, v0
+	v_lshlrev_b32_e32 v10, 16, v0
+	v_and_b32_e32 v9, 0x3f00, v9
+	v_and_or_b32 v8, 0x3f0000, v10, v8
+	v_or3_b32 v8, v8, v9, 0x8080e0
 .LBB0_10:
-	s_or_b32 exec_lo, exec_lo, s1
-	v_mov_b32_e32 v0, v6
+	s_or_b32 exec_lo, exec_lo, s9
 .LBB0_11:
+	s_andn2_saveexec_b32 s8, s8
+	s_cbranch_execz .LBB0_13
+	v_lshlrev_b32_e32 v8, 8, v0
+	v_lshrrev_b32_e32 v0, 6, v0
+	v_and_b32_e32 v8, 0x3f00, v8
+	v_or3_b32 v8, v0, v8, 0x80c0
+.LBB0_13:
+	s_or_b32 exec_lo, exec_lo, s8
+	v_mov_b32_e32 v0, v8
+.LBB0_14:
 	s_or_b32 exec_lo, exec_lo, s0
 	s_mov_b32 s0, exec_lo
 	v_cmpx_lt_u32_e32 0x7f, v1
-	s_cbranch_execz .LBB0_21
-	s_mov_b32 s1, exec_lo
+	s_cbranch_execz .LBB0_24
+	s_mov_b32 s8, exec_lo
 	v_cmpx_lt_u32_e32 0x7ff, v1
-	s_xor_b32 s1, exec_lo, s1
-	s_cbranch_execz .LBB0_18
-	s_mov_b32 s4, exec_lo
+	s_xor_b32 s8, exec_lo, s8
+	s_cbranch_execz .LBB0_21
+	s_mov_b32 s9, exec_lo
 	v_cmpx_lt_u32_e32 0xffff, v1
-	s_xor_b32 s4, exec_lo, s4
-	s_cbranch_execz .LBB0_15
-	v_lshlrev_b32_e32 v6, 10, v1
-	v_lshlrev_b32_e32 v7, 24, v1
-	v_lshrrev_b32_e32 v8, 18, v1
-	v_lshrrev_b32_e32 v9, 4, v1
-	v_and_b32_e32 v6, 0x3f0000, v6
-	v_and_b32_e32 v7, 0.5, v7
-	v_and_b32_e32 v9, 0x3f00, v9
-	v_or3_b32 v6, v8, v7, v6
-	v_or3_b32 v6, v6, v9, 0x808080f0
-.LBB0_15:
-	s_andn2_saveexec_b32 s4, s4
-	s_cbranch_execz .LBB0_17
-	v_lshrrev_b32_e32 v6, 12, v1
-	v_lshlrev_b32_e32 v7, 2, v1
-	v_lshlrev_b32_e32 v8, 16, v1
-	v_and_b32_e32 v7, 0x3f00, v7
-	v_and_or_b32 v6, 0x3f0000, v8, v6
-	v_or3_b32 v6, v6, v7, 0x8080e0
-.LBB0_17:
-	s_or_b32 exec_lo, exec_lo, s4
+	s_xor_b32 s9, exec_lo, s9
+	s_cbranch_execz .LBB0_18
+	v_lshlrev_b32_e32 v8, 10, v1
+	v_lshlrev_b32_e32 v9, 24, v1
+	v_lshrrev_b32_e32 v10, 18, v1
+	v_lshrrev_b32_e32 v11, 4, v1
+	v_and_b32_e32 v8, 0x3f0000, v8
+	v_and_b32_e32 v9, 0.5, v9
+	v_and_b32_e32 v11, 0x3f00, v11
+	v_or3_b32 v8, v10, v9, v8
+	v_or3_b32 v8, v8, v11, 0x808080f0
 .LBB0_18:
-	s_andn2_saveexec_b32 s1, s1
+	s_andn2_saveexec_b32 s9, s9
 	s_cbranch_execz .LBB0_20
-	v_lshlrev_b32_e32 v6, 8, v1
-	v_lshrrev_b32_e32 v1, 6, v1
-	v_and_b32_e32 v6, 0x3f00, v6
-	v_or3_b32 v6, v1, v6, 0x80c0
+	v_lshrrev_b32_e32 v8, 12, v1
+	v_lshlrev_b32_e32 v9, 2, v1
+	v_lshlrev_b32_e32 v10, 16, v1
+	v_and_b32_e32 v9, 0x3f00, v9
+	v_and_or_b32 v8, 0x3f0000, v10, v8
+	v_or3_b32 v8, v8, v9, 0x8080e0
 .LBB0_20:
-	s_or_b32 exec_lo, exec_lo, s1
-	v_mov_b32_e32 v1, v6
+	s_or_b32 exec_lo, exec_lo, s9
 .LBB0_21:
+	s_andn2_saveexec_b32 s8, s8
+	s_cbranch_execz .LBB0_23
+	v_lshlrev_b32_e32 v8, 8, v1
+	v_lshrrev_b32_e32 v1, 6, v1
+	v_and_b32_e32 v8, 0x3f00, v8
+	v_or3_b32 v8, v1, v8, 0x80c0
+.LBB0_23:
+	s_or_b32 exec_lo, exec_lo, s8
+	v_mov_b32_e32 v1, v8
+.LBB0_24:
 	s_or_b32 exec_lo, exec_lo, s0
 	s_mov_b32 s0, exec_lo
 	v_cmpx_lt_u32_e32 0x7f, v2
-	s_cbranch_execz .LBB0_31
-	s_mov_b32 s1, exec_lo
+	s_cbranch_execz .LBB0_34
+	s_mov_b32 s8, exec_lo
 	v_cmpx_lt_u32_e32 0x7ff, v2
-	s_xor_b32 s1, exec_lo, s1
-	s_cbranch_execz .LBB0_28
-	s_mov_b32 s4, exec_lo
+	s_xor_b32 s8, exec_lo, s8
+	s_cbranch_execz .LBB0_31
+	s_mov_b32 s9, exec_lo
 	v_cmpx_lt_u32_e32 0xffff, v2
-	s_xor_b32 s4, exec_lo, s4
-	s_cbranch_execz .LBB0_25
-	v_lshlrev_b32_e32 v6, 10, v2
-	v_lshlrev_b32_e32 v7, 24, v2
-	v_lshrrev_b32_e32 v8, 18, v2
-	v_lshrrev_b32_e32 v9, 4, v2
-	v_and_b32_e32 v6, 0x3f0000, v6
-	v_and_b32_e32 v7, 0.5, v7
-	v_and_b32_e32 v9, 0x3f00, v9
-	v_or3_b32 v6, v8, v7, v6
-	v_or3_b32 v6, v6, v9, 0x808080f0
-.LBB0_25:
-	s_andn2_saveexec_b32 s4, s4
-	s_cbranch_execz .LBB0_27
-	v_lshrrev_b32_e32 v6, 12, v2
-	v_lshlrev_b32_e32 v7, 2, v2
-	v_lshlrev_b32_e32 v8, 16, v2
-	v_and_b32_e32 v7, 0x3f00, v7
-	v_and_or_b32 v6, 0x3f0000, v8, v6
-	v_or3_b32 v6, v6, v7, 0x8080e0
-.LBB0_27:
-	s_or_b32 exec_lo, exec_lo, s4
+	s_xor_b32 s9, exec_lo, s9
+	s_cbranch_execz .LBB0_28
+	v_lshlrev_b32_e32 v8, 10, v2
+	v_lshlrev_b32_e32 v9, 24, v2
+	v_lshrrev_b32_e32 v10, 18, v2
+	v_lshrrev_b32_e32 v11, 4, v2
+	v_and_b32_e32 v8, 0x3f0000, v8
+	v_and_b32_e32 v9, 0.5, v9
+	v_and_b32_e32 v11, 0x3f00, v11
+	v_or3_b32 v8, v10, v9, v8
+	v_or3_b32 v8, v8, v11, 0x808080f0
 .LBB0_28:
-	s_andn2_saveexec_b32 s1, s1
+	s_andn2_saveexec_b32 s9, s9
 	s_cbranch_execz .LBB0_30
-	v_lshlrev_b32_e32 v6, 8, v2
-	v_lshrrev_b32_e32 v2, 6, v2
-	v_and_b32_e32 v6, 0x3f00, v6
-	v_or3_b32 v6, v2, v6, 0x80c0
+	v_lshrrev_b32_e32 v8, 12, v2
+	v_lshlrev_b32_e32 v9, 2, v2
+	v_lshlrev_b32_e32 v10, 16, v2
+	v_and_b32_e32 v9, 0x3f00, v9
+	v_and_or_b32 v8, 0x3f0000, v10, v8
+	v_or3_b32 v8, v8, v9, 0x8080e0
 .LBB0_30:
-	s_or_b32 exec_lo, exec_lo, s1
-	v_mov_b32_e32 v2, v6
+	s_or_b32 exec_lo, exec_lo, s9
 .LBB0_31:
+	s_andn2_saveexec_b32 s8, s8
+	s_cbranch_execz .LBB0_33
+	v_lshlrev_b32_e32 v8, 8, v2
+	v_lshrrev_b32_e32 v2, 6, v2
+	v_and_b32_e32 v8, 0x3f00, v8
+	v_or3_b32 v8, v2, v8, 0x80c0
+.LBB0_33:
+	s_or_b32 exec_lo, exec_lo, s8
+	v_mov_b32_e32 v2, v8
+.LBB0_34:
 	s_or_b32 exec_lo, exec_lo, s0
 	s_mov_b32 s0, exec_lo
 	v_cmpx_lt_u32_e32 0x7f, v3
-	s_cbranch_execz .LBB0_41
-	s_mov_b32 s1, exec_lo
+	s_cbranch_execz .LBB0_3
+	s_mov_b32 s8, exec_lo
 	v_cmpx_lt_u32_e32 0x7ff, v3
-	s_xor_b32 s1, exec_lo, s1
-	s_cbranch_execz .LBB0_38
-	s_mov_b32 s4, exec_lo
+	s_xor_b32 s8, exec_lo, s8
+	s_cbranch_execz .LBB0_41
+	s_mov_b32 s9, exec_lo
 	v_cmpx_lt_u32_e32 0xffff, v3
-	s_xor_b32 s4, exec_lo, s4
-	s_cbranch_execz .LBB0_35
-	v_lshlrev_b32_e32 v6, 10, v3
-	v_lshlrev_b32_e32 v7, 24, v3
-	v_lshrrev_b32_e32 v8, 18, v3
+	s_xor_b32 s9, exec_lo, s9
+	s_cbranch_execz .LBB0_38
+	v_lshlrev_b32_e32 v8, 10, v3
+	v_lshlrev_b32_e32 v9, 24, v3
+	v_lshrrev_b32_e32 v10, 18, v3
 	v_lshrrev_b32_e32 v3, 4, v3
-	v_and_b32_e32 v6, 0x3f0000, v6
-	v_and_b32_e32 v7, 0.5, v7
+	v_and_b32_e32 v8, 0x3f0000, v8
+	v_and_b32_e32 v9, 0.5, v9
 	v_and_b32_e32 v3, 0x3f00, v3
-	v_or3_b32 v6, v8, v7, v6
-	v_or3_b32 v3, v6, v3, 0x808080f0
-.LBB0_35:
-	s_andn2_saveexec_b32 s4, s4
-	s_cbranch_execz .LBB0_37
-	v_lshrrev_b32_e32 v6, 12, v3
-	v_lshlrev_b32_e32 v7, 2, v3
-	v_lshlrev_b32_e32 v3, 16, v3
-	v_and_b32_e32 v7, 0x3f00, v7
-	v_and_or_b32 v3, 0x3f0000, v3, v6
-	v_or3_b32 v3, v3, v7, 0x8080e0
-.LBB0_37:
-	s_or_b32 exec_lo, exec_lo, s4
+	v_or3_b32 v8, v10, v9, v8
+	v_or3_b32 v3, v8, v3, 0x808080f0
 .LBB0_38:
-	s_andn2_saveexec_b32 s1, s1
+	s_andn2_saveexec_b32 s9, s9
 	s_cbranch_execz .LBB0_40
-	v_lshlrev_b32_e32 v6, 8, v3
-	v_lshrrev_b32_e32 v3, 6, v3
-	v_and_b32_e32 v6, 0x3f00, v6
-	v_or3_b32 v3, v3, v6, 0x80c0
+	v_lshrrev_b32_e32 v8, 12, v3
+	v_lshlrev_b32_e32 v9, 2, v3
+	v_lshlrev_b32_e32 v3, 16, v3
+	v_and_b32_e32 v9, 0x3f00, v9
+	v_and_or_b32 v3, 0x3f0000, v3, v8
+	v_or3_b32 v3, v3, v9, 0x8080e0
 .LBB0_40:
-	s_or_b32 exec_lo, exec_lo, s1
+	s_or_b32 exec_lo, exec_lo, s9
 .LBB0_41:
-	s_or_b32 exec_lo, exec_lo, s0
-	v_add_co_u32 v4, vcc_lo, s2, v4
-	v_add_co_ci_u32_e64 v5, null, s3, v5, vcc_lo
-	global_store_dwordx4 v[4:5], v[0:3], off
-.LBB0_42:
+	s_andn2_saveexec_b32 s8, s8
+	s_cbranch_execz .LBB0_2
+	v_lshlrev_b32_e32 v8, 8, v3
+	v_lshrrev_b32_e32 v3, 6, v3
+	v_and_b32_e32 v8, 0x3f00, v8
+	v_or3_b32 v3, v3, v8, 0x80c0
+	s_branch .LBB0_2
+.LBB0_43:
 	s_endpgm
 	.section	.rodata,"a",@progbits
 	.p2align	6, 0x0
@@ -225,8 +239,8 @@ utf8:
 		.amdhsa_system_sgpr_workgroup_id_z 0
 		.amdhsa_system_sgpr_workgroup_info 0
 		.amdhsa_system_vgpr_workitem_id 0
-		.amdhsa_next_free_vgpr 10
-		.amdhsa_next_free_sgpr 7
+		.amdhsa_next_free_vgpr 12
+		.amdhsa_next_free_sgpr 10
 		.amdhsa_reserve_vcc 1
 		.amdhsa_reserve_flat_scratch 0
 		.amdhsa_float_round_mode_32 0
@@ -252,9 +266,9 @@ utf8:
 .Lfunc_end0:
 	.size	utf8, .Lfunc_end0-utf8
 
-	.set utf8.num_vgpr, 10
+	.set utf8.num_vgpr, 12
 	.set utf8.num_agpr, 0
-	.set utf8.numbered_sgpr, 7
+	.set utf8.numbered_sgpr, 10
 	.set utf8.num_named_barrier, 0
 	.set utf8.private_seg_size, 0
 	.set utf8.uses_vcc, 1
@@ -340,12 +354,12 @@ amdhsa.kernels:
     .max_flat_workgroup_size: 256
     .name:           utf8
     .private_segment_fixed_size: 0
-    .sgpr_count:     9
+    .sgpr_count:     12
     .sgpr_spill_count: 0
     .symbol:         utf8.kd
     .uniform_work_group_size: 1
     .uses_dynamic_stack: false
-    .vgpr_count:     10
+    .vgpr_count:     12
     .vgpr_spill_count: 0
     .wavefront_size: 32
     .workgroup_processor_mode: 1

@@ -7,339 +7,280 @@
 	.p2align	8
 	.type	erfinv,@function
 erfinv:
-	s_load_dword s2, s[4:5], 0x24
-	s_load_dword s3, s[4:5], 0x10
-	s_load_dwordx2 s[0:1], s[4:5], 0x40
-	v_mov_b32_e32 v1, 0
+	s_load_dword s8, s[4:5], 0x24
+	s_load_dword s7, s[4:5], 0x10
+	s_load_dwordx2 s[2:3], s[4:5], 0x40
+	s_add_u32 s0, s4, 24
+	s_addc_u32 s1, s5, 0
 	s_waitcnt lgkmcnt(0)
-	s_and_b32 s1, s2, 0xffff
-	s_mul_i32 s6, s6, s1
+	s_and_b32 s12, s8, 0xffff
+	s_mul_i32 s6, s6, s12
 	v_add_u32_e32 v0, s6, v0
-	v_add_co_u32_e32 v0, vcc, s0, v0
-	v_cmp_gt_u32_e32 vcc, s3, v0
-	s_and_saveexec_b64 s[0:1], vcc
-	s_cbranch_execz .LBB0_18
-	s_load_dwordx4 s[0:3], s[4:5], 0x0
-	v_lshlrev_b64 v[4:5], 4, v[0:1]
-	s_waitcnt lgkmcnt(0)
-	v_mov_b32_e32 v1, s1
-	v_add_co_u32_e32 v0, vcc, s0, v4
-	v_addc_co_u32_e32 v1, vcc, v1, v5, vcc
-	global_load_dwordx4 v[0:3], v[0:1], off
-	s_mov_b32 s0, 0x800000
-	s_waitcnt vmcnt(0)
-	v_sub_f32_e32 v6, 1.0, v0
-	v_add_f32_e32 v7, 1.0, v0
-	v_mul_f32_e32 v6, v6, v7
-	v_cmp_gt_f32_e32 vcc, s0, v6
-	v_cndmask_b32_e64 v7, 0, 32, vcc
-	v_ldexp_f32 v6, v6, v7
-	v_log_f32_e32 v6, v6
-	v_mov_b32_e32 v7, 0xc1b17218
-	s_mov_b32 s0, 0x3f317218
-	v_cndmask_b32_e32 v7, 0, v7, vcc
-	v_fma_f32 v7, v6, s0, v7
-	s_mov_b32 s0, 0xc0a00000
-	v_cmp_nlt_f32_e32 vcc, s0, v7
-	s_and_saveexec_b64 s[0:1], vcc
-	s_xor_b64 s[4:5], exec, s[0:1]
-	s_cbranch_execz .LBB0_3
-	s_mov_b32 s0, 0x8f800000
-	v_mul_f32_e32 v6, 0xcf800000, v7
-	v_cmp_lt_f32_e32 vcc, s0, v7
-	v_cndmask_b32_e64 v6, -v7, v6, vcc
-	v_sqrt_f32_e32 v7, v6
-	v_add_u32_e32 v8, -1, v7
-	v_fma_f32 v9, -v8, v7, v6
-	v_cmp_ge_f32_e64 s[0:1], 0, v9
-	v_add_u32_e32 v9, 1, v7
-	v_cndmask_b32_e64 v8, v7, v8, s[0:1]
-	v_fma_f32 v7, -v9, v7, v6
-	v_cmp_lt_f32_e64 s[0:1], 0, v7
-	v_cndmask_b32_e64 v7, v8, v9, s[0:1]
-	v_mul_f32_e32 v8, 0x37800000, v7
-	v_cndmask_b32_e32 v7, v7, v8, vcc
-	v_mov_b32_e32 v8, 0x260
-	v_cmp_class_f32_e32 vcc, v6, v8
-	v_cndmask_b32_e32 v6, v7, v6, vcc
-	v_add_f32_e32 v6, 0xc0400000, v6
-	s_mov_b32 s0, 0xb951f09b
-	v_mov_b32_e32 v7, 0x38d3b56b
-	v_fma_f32 v7, v6, s0, v7
-	s_mov_b32 s0, 0x3ab0dc72
-	v_fma_f32 v7, v7, v6, s0
-	s_mov_b32 s0, 0xbb70bde7
-	v_fma_f32 v7, v7, v6, s0
-	s_mov_b32 s0, 0x3bbc127b
-	v_fma_f32 v7, v7, v6, s0
-	s_mov_b32 s0, 0xbbf9c5d7
-	v_fma_f32 v7, v7, v6, s0
-	s_mov_b32 s0, 0x3c1aa57e
-	v_fma_f32 v7, v7, v6, s0
-	s_mov_b32 s0, 0x3f8036db
-	v_fma_f32 v7, v7, v6, s0
-	s_mov_b32 s0, 0x40354f7e
-	v_fma_f32 v6, v7, v6, s0
-.LBB0_3:
-	s_andn2_saveexec_b64 s[0:1], s[4:5]
-	s_cbranch_execz .LBB0_5
-	v_sub_f32_e32 v6, 0xc0200000, v7
-	s_mov_b32 s4, 0x32f16588
-	v_mov_b32_e32 v7, 0x34b84b36
-	v_fma_f32 v7, v6, s4, v7
-	s_mov_b32 s4, 0xb66c7357
-	v_fma_f32 v7, v7, v6, s4
-	s_mov_b32 s4, 0xb6935ac1
-	v_fma_f32 v7, v7, v6, s4
-	s_mov_b32 s4, 0x396532db
-	v_fma_f32 v7, v7, v6, s4
-	s_mov_b32 s4, 0xbaa45408
-	v_fma_f32 v7, v7, v6, s4
-	s_mov_b32 s4, 0xbb88e4ef
-	v_fma_f32 v7, v7, v6, s4
-	s_mov_b32 s4, 0x3e7c8f63
-	v_fma_f32 v7, v7, v6, s4
-	s_mov_b32 s4, 0x3fc02e2f
-	v_fma_f32 v6, v7, v6, s4
-.LBB0_5:
-	s_or_b64 exec, exec, s[0:1]
-	v_sub_f32_e32 v7, 1.0, v1
-	v_add_f32_e32 v8, 1.0, v1
-	v_mul_f32_e32 v7, v7, v8
-	s_mov_b32 s0, 0x800000
-	v_cmp_gt_f32_e32 vcc, s0, v7
-	v_cndmask_b32_e64 v8, 0, 32, vcc
-	v_ldexp_f32 v7, v7, v8
-	v_log_f32_e32 v7, v7
-	v_mov_b32_e32 v8, 0xc1b17218
-	v_cndmask_b32_e32 v8, 0, v8, vcc
-	s_mov_b32 s0, 0x3f317218
-	v_fma_f32 v8, v7, s0, v8
-	s_mov_b32 s0, 0xc0a00000
-	v_cmp_nlt_f32_e32 vcc, s0, v8
-	s_and_saveexec_b64 s[0:1], vcc
-	s_xor_b64 s[4:5], exec, s[0:1]
-	s_cbranch_execz .LBB0_7
-	s_mov_b32 s0, 0x8f800000
-	v_mul_f32_e32 v7, 0xcf800000, v8
-	v_cmp_lt_f32_e32 vcc, s0, v8
-	v_cndmask_b32_e64 v7, -v8, v7, vcc
-	v_sqrt_f32_e32 v8, v7
-	v_add_u32_e32 v9, -1, v8
-	v_fma_f32 v10, -v9, v8, v7
-	v_cmp_ge_f32_e64 s[0:1], 0, v10
-	v_add_u32_e32 v10, 1, v8
-	v_cndmask_b32_e64 v9, v8, v9, s[0:1]
-	v_fma_f32 v8, -v10, v8, v7
-	v_cmp_lt_f32_e64 s[0:1], 0, v8
-	v_cndmask_b32_e64 v8, v9, v10, s[0:1]
-	v_mul_f32_e32 v9, 0x37800000, v8
-	v_cndmask_b32_e32 v8, v8, v9, vcc
-	v_mov_b32_e32 v9, 0x260
-	v_cmp_class_f32_e32 vcc, v7, v9
-	v_cndmask_b32_e32 v7, v8, v7, vcc
-	v_add_f32_e32 v7, 0xc0400000, v7
-	s_mov_b32 s0, 0xb951f09b
-	v_mov_b32_e32 v8, 0x38d3b56b
-	v_fma_f32 v8, v7, s0, v8
-	s_mov_b32 s0, 0x3ab0dc72
-	v_fma_f32 v8, v8, v7, s0
-	s_mov_b32 s0, 0xbb70bde7
-	v_fma_f32 v8, v8, v7, s0
-	s_mov_b32 s0, 0x3bbc127b
-	v_fma_f32 v8, v8, v7, s0
-	s_mov_b32 s0, 0xbbf9c5d7
-	v_fma_f32 v8, v8, v7, s0
-	s_mov_b32 s0, 0x3c1aa57e
-	v_fma_f32 v8, v8, v7, s0
-	s_mov_b32 s0, 0x3f8036db
-	v_fma_f32 v8, v8, v7, s0
-	s_mov_b32 s0, 0x40354f7e
-	v_fma_f32 v7, v8, v7, s0
-.LBB0_7:
-	s_andn2_saveexec_b64 s[0:1], s[4:5]
-	s_cbranch_execz .LBB0_9
-	v_sub_f32_e32 v7, 0xc0200000, v8
-	s_mov_b32 s4, 0x32f16588
-	v_mov_b32_e32 v8, 0x34b84b36
-	v_fma_f32 v8, v7, s4, v8
-	s_mov_b32 s4, 0xb66c7357
-	v_fma_f32 v8, v8, v7, s4
-	s_mov_b32 s4, 0xb6935ac1
-	v_fma_f32 v8, v8, v7, s4
-	s_mov_b32 s4, 0x396532db
-	v_fma_f32 v8, v8, v7, s4
-	s_mov_b32 s4, 0xbaa45408
-	v_fma_f32 v8, v8, v7, s4
-	s_mov_b32 s4, 0xbb88e4ef
-	v_fma_f32 v8, v8, v7, s4
-	s_mov_b32 s4, 0x3e7c8f63
-	v_fma_f32 v8, v8, v7, s4
-	s_mov_b32 s4, 0x3fc02e2f
-	v_fma_f32 v7, v8, v7, s4
-.LBB0_9:
-	s_or_b64 exec, exec, s[0:1]
-	v_sub_f32_e32 v8, 1.0, v2
-	v_add_f32_e32 v9, 1.0, v2
-	v_mul_f32_e32 v8, v8, v9
-	s_mov_b32 s0, 0x800000
-	v_cmp_gt_f32_e32 vcc, s0, v8
-	v_cndmask_b32_e64 v9, 0, 32, vcc
-	v_ldexp_f32 v8, v8, v9
-	v_log_f32_e32 v8, v8
+	v_add_co_u32_e32 v4, vcc, s2, v0
+	v_mov_b32_e32 v5, 0
+	v_cmp_gt_u32_e32 vcc, s7, v4
+	s_and_saveexec_b64 s[2:3], vcc
+	s_cbranch_execz .LBB0_19
+	s_load_dword s13, s[0:1], 0x0
+	s_load_dwordx4 s[8:11], s[4:5], 0x0
+	s_mov_b64 s[2:3], 0
+	s_mov_b32 s6, 0x800000
 	v_mov_b32_e32 v9, 0xc1b17218
-	v_cndmask_b32_e32 v9, 0, v9, vcc
-	s_mov_b32 s0, 0x3f317218
-	v_fma_f32 v9, v8, s0, v9
-	s_mov_b32 s0, 0xc0a00000
-	v_cmp_nlt_f32_e32 vcc, s0, v9
-	s_and_saveexec_b64 s[0:1], vcc
-	s_xor_b64 s[4:5], exec, s[0:1]
-	s_cbranch_execz .LBB0_11
-	s_mov_b32 s0, 0x8f800000
-	v_mul_f32_e32 v8, 0xcf800000, v9
-	v_cmp_lt_f32_e32 vcc, s0, v9
-	v_cndmask_b32_e64 v8, -v9, v8, vcc
-	v_sqrt_f32_e32 v9, v8
-	v_add_u32_e32 v10, -1, v9
-	v_fma_f32 v11, -v10, v9, v8
-	v_cmp_ge_f32_e64 s[0:1], 0, v11
-	v_add_u32_e32 v11, 1, v9
-	v_cndmask_b32_e64 v10, v9, v10, s[0:1]
-	v_fma_f32 v9, -v11, v9, v8
-	v_cmp_lt_f32_e64 s[0:1], 0, v9
-	v_cndmask_b32_e64 v9, v10, v11, s[0:1]
-	v_mul_f32_e32 v10, 0x37800000, v9
-	v_cndmask_b32_e32 v9, v9, v10, vcc
+	s_waitcnt lgkmcnt(0)
+	s_mul_i32 s12, s13, s12
+	v_mov_b32_e32 v8, s9
+	s_mov_b32 s9, 0x3f317218
+	s_mov_b32 s13, 0xc0a00000
+	s_mov_b32 s14, 0x8f800000
 	v_mov_b32_e32 v10, 0x260
-	v_cmp_class_f32_e32 vcc, v8, v10
-	v_cndmask_b32_e32 v8, v9, v8, vcc
-	v_add_f32_e32 v8, 0xc0400000, v8
-	s_mov_b32 s0, 0xb951f09b
-	v_mov_b32_e32 v9, 0x38d3b56b
-	v_fma_f32 v9, v8, s0, v9
-	s_mov_b32 s0, 0x3ab0dc72
-	v_fma_f32 v9, v9, v8, s0
-	s_mov_b32 s0, 0xbb70bde7
-	v_fma_f32 v9, v9, v8, s0
-	s_mov_b32 s0, 0x3bbc127b
-	v_fma_f32 v9, v9, v8, s0
-	s_mov_b32 s0, 0xbbf9c5d7
-	v_fma_f32 v9, v9, v8, s0
-	s_mov_b32 s0, 0x3c1aa57e
-	v_fma_f32 v9, v9, v8, s0
-	s_mov_b32 s0, 0x3f8036db
-	v_fma_f32 v9, v9, v8, s0
-	s_mov_b32 s0, 0x40354f7e
-	v_fma_f32 v8, v9, v8, s0
-.LBB0_11:
-	s_andn2_saveexec_b64 s[0:1], s[4:5]
-	s_cbranch_execz .LBB0_13
-	v_sub_f32_e32 v8, 0xc0200000, v9
-	s_mov_b32 s4, 0x32f16588
-	v_mov_b32_e32 v9, 0x34b84b36
-	v_fma_f32 v9, v8, s4, v9
-	s_mov_b32 s4, 0xb66c7357
-	v_fma_f32 v9, v9, v8, s4
-	s_mov_b32 s4, 0xb6935ac1
-	v_fma_f32 v9, v9, v8, s4
-	s_mov_b32 s4, 0x396532db
-	v_fma_f32 v9, v9, v8, s4
-	s_mov_b32 s4, 0xbaa45408
-	v_fma_f32 v9, v9, v8, s4
-	s_mov_b32 s4, 0xbb88e4ef
-	v_fma_f32 v9, v9, v8, s4
-	s_mov_b32 s4, 0x3e7c8f63
-	v_fma_f32 v9, v9, v8, s4
-	s_mov_b32 s4, 0x3fc02e2f
-	v_fma_f32 v8, v9, v8, s4
-.LBB0_13:
+	s_mov_b32 s15, 0xb951f09b
+	s_mov_b32 s16, 0x3ab0dc72
+	s_mov_b32 s17, 0xbb70bde7
+	s_mov_b32 s18, 0x3bbc127b
+	s_mov_b32 s19, 0xbbf9c5d7
+	s_mov_b32 s20, 0x3c1aa57e
+	s_mov_b32 s21, 0x3f8036db
+	s_mov_b32 s22, 0x40354f7e
+	s_mov_b32 s23, 0x32f16588
+	s_mov_b32 s24, 0xb66c7357
+	s_mov_b32 s25, 0xb6935ac1
+	s_mov_b32 s26, 0x396532db
+	s_mov_b32 s27, 0xbaa45408
+	s_mov_b32 s28, 0xbb88e4ef
+	s_mov_b32 s29, 0x3e7c8f63
+	s_mov_b32 s30, 0x3fc02e2f
+	v_mov_b32_e32 v11, 0x38d3b56b
+	v_mov_b32_e32 v12, 0x34b84b36
+	s_branch .LBB0_3
+.LBB0_2:
 	s_or_b64 exec, exec, s[0:1]
-	v_sub_f32_e32 v9, 1.0, v3
-	v_add_f32_e32 v10, 1.0, v3
-	v_mul_f32_e32 v9, v9, v10
-	s_mov_b32 s0, 0x800000
-	v_cmp_gt_f32_e32 vcc, s0, v9
-	v_cndmask_b32_e64 v10, 0, 32, vcc
-	v_ldexp_f32 v9, v9, v10
-	v_log_f32_e32 v9, v9
-	v_mov_b32_e32 v10, 0xc1b17218
-	v_cndmask_b32_e32 v10, 0, v10, vcc
-	s_mov_b32 s0, 0x3f317218
-	v_fma_f32 v10, v9, s0, v10
-	s_mov_b32 s0, 0xc0a00000
-	v_cmp_nlt_f32_e32 vcc, s0, v10
+	v_mul_f32_e32 v0, v0, v13
+	v_mov_b32_e32 v13, s11
+	v_add_co_u32_e32 v6, vcc, s10, v6
+	v_addc_co_u32_e32 v7, vcc, v13, v7, vcc
+	v_add_co_u32_e32 v4, vcc, s12, v4
+	v_cmp_le_u32_e32 vcc, s7, v4
+	v_mul_f32_e32 v1, v1, v14
+	v_mul_f32_e32 v2, v2, v15
+	v_mul_f32_e32 v3, v3, v16
+	s_or_b64 s[2:3], vcc, s[2:3]
+	global_store_dwordx4 v[6:7], v[0:3], off
+	s_andn2_b64 exec, exec, s[2:3]
+	s_cbranch_execz .LBB0_19
+.LBB0_3:
+	v_lshlrev_b64 v[6:7], 4, v[4:5]
+	v_add_co_u32_e32 v0, vcc, s8, v6
+	v_addc_co_u32_e32 v1, vcc, v8, v7, vcc
+	global_load_dwordx4 v[0:3], v[0:1], off
+	s_waitcnt vmcnt(0)
+	v_sub_f32_e32 v13, 1.0, v0
+	v_add_f32_e32 v14, 1.0, v0
+	v_mul_f32_e32 v13, v13, v14
+	v_cmp_gt_f32_e32 vcc, s6, v13
+	v_cndmask_b32_e64 v14, 0, 32, vcc
+	v_ldexp_f32 v13, v13, v14
+	v_log_f32_e32 v13, v13
+	v_cndmask_b32_e32 v14, 0, v9, vcc
+	v_fma_f32 v14, v13, s9, v14
+	v_cmp_nlt_f32_e32 vcc, s13, v14
 	s_and_saveexec_b64 s[0:1], vcc
 	s_xor_b64 s[4:5], exec, s[0:1]
-	s_cbranch_execz .LBB0_15
-	s_mov_b32 s0, 0x8f800000
-	v_mul_f32_e32 v9, 0xcf800000, v10
-	v_cmp_lt_f32_e32 vcc, s0, v10
-	v_cndmask_b32_e64 v9, -v10, v9, vcc
-	v_sqrt_f32_e32 v10, v9
-	v_add_u32_e32 v11, -1, v10
-	v_fma_f32 v12, -v11, v10, v9
-	v_cmp_ge_f32_e64 s[0:1], 0, v12
-	v_add_u32_e32 v12, 1, v10
-	v_cndmask_b32_e64 v11, v10, v11, s[0:1]
-	v_fma_f32 v10, -v12, v10, v9
-	v_cmp_lt_f32_e64 s[0:1], 0, v10
-	v_cndmask_b32_e64 v10, v11, v12, s[0:1]
-	v_mul_f32_e32 v11, 0x37800000, v10
-	v_cndmask_b32_e32 v10, v10, v11, vcc
-	v_mov_b32_e32 v11, 0x260
-	v_cmp_class_f32_e32 vcc, v9, v11
-	v_cndmask_b32_e32 v9, v10, v9, vcc
-	v_add_f32_e32 v9, 0xc0400000, v9
-	s_mov_b32 s0, 0xb951f09b
-	v_mov_b32_e32 v10, 0x38d3b56b
-	v_fma_f32 v10, v9, s0, v10
-	s_mov_b32 s0, 0x3ab0dc72
-	v_fma_f32 v10, v10, v9, s0
-	s_mov_b32 s0, 0xbb70bde7
-	v_fma_f32 v10, v10, v9, s0
-	s_mov_b32 s0, 0x3bbc127b
-	v_fma_f32 v10, v10, v9, s0
-	s_mov_b32 s0, 0xbbf9c5d7
-	v_fma_f32 v10, v10, v9, s0
-	s_mov_b32 s0, 0x3c1aa57e
-	v_fma_f32 v10, v10, v9, s0
-	s_mov_b32 s0, 0x3f8036db
-	v_fma_f32 v10, v10, v9, s0
-	s_mov_b32 s0, 0x40354f7e
-	v_fma_f32 v9, v10, v9, s0
-.LBB0_15:
+	s_cbranch_execz .LBB0_5
+	v_mul_f32_e32 v13, 0xcf800000, v14
+	v_cmp_lt_f32_e32 vcc, s14, v14
+	v_cndmask_b32_e64 v13, -v14, v13, vcc
+	v_sqrt_f32_e32 v14, v13
+	v_add_u32_e32 v15, -1, v14
+	v_fma_f32 v17, -v15, v14, v13
+	v_add_u32_e32 v16, 1, v14
+	v_cmp_ge_f32_e64 s[0:1], 0, v17
+	v_cndmask_b32_e64 v15, v14, v15, s[0:1]
+	v_fma_f32 v14, -v16, v14, v13
+	v_cmp_lt_f32_e64 s[0:1], 0, v14
+	v_cndmask_b32_e64 v14, v15, v16, s[0:1]
+	v_mul_f32_e32 v15, 0x37800000, v14
+	v_cndmask_b32_e32 v14, v14, v15, vcc
+	v_cmp_class_f32_e32 vcc, v13, v10
+	v_cndmask_b32_e32 v13, v14, v13, vcc
+	v_add_f32_e32 v13, 0xc0400000, v13
+	v_fma_f32 v14, v13, s15, v11
+	v_fma_f32 v14, v14, v13, s16
+	v_fma_f32 v14, v14, v13, s17
+	v_fma_f32 v14, v14, v13, s18
+	v_fma_f32 v14, v14, v13, s19
+	v_fma_f32 v14, v14, v13, s20
+	v_fma_f32 v14, v14, v13, s21
+	v_fma_f32 v13, v14, v13, s22
+.LBB0_5:
 	s_andn2_saveexec_b64 s[0:1], s[4:5]
-	s_cbranch_execz .LBB0_17
-	v_sub_f32_e32 v9, 0xc0200000, v10
-	s_mov_b32 s4, 0x32f16588
-	v_mov_b32_e32 v10, 0x34b84b36
-	v_fma_f32 v10, v9, s4, v10
-	s_mov_b32 s4, 0xb66c7357
-	v_fma_f32 v10, v10, v9, s4
-	s_mov_b32 s4, 0xb6935ac1
-	v_fma_f32 v10, v10, v9, s4
-	s_mov_b32 s4, 0x396532db
-	v_fma_f32 v10, v10, v9, s4
-	s_mov_b32 s4, 0xbaa45408
-	v_fma_f32 v10, v10, v9, s4
-	s_mov_b32 s4, 0xbb88e4ef
-	v_fma_f32 v10, v10, v9, s4
-	s_mov_b32 s4, 0x3e7c8f63
-	v_fma_f32 v10, v10, v9, s4
-	s_mov_b32 s4, 0x3fc02e2f
-	v_fma_f32 v9, v10, v9, s4
-.LBB0_17:
+	s_cbranch_execz .LBB0_7
+	v_sub_f32_e32 v13, 0xc0200000, v14
+	v_fma_f32 v14, v13, s23, v12
+	v_fma_f32 v14, v14, v13, s24
+	v_fma_f32 v14, v14, v13, s25
+	v_fma_f32 v14, v14, v13, s26
+	v_fma_f32 v14, v14, v13, s27
+	v_fma_f32 v14, v14, v13, s28
+	v_fma_f32 v14, v14, v13, s29
+	v_fma_f32 v13, v14, v13, s30
+.LBB0_7:
 	s_or_b64 exec, exec, s[0:1]
-	v_mul_f32_e32 v0, v0, v6
-	v_mov_b32_e32 v6, s3
-	v_add_co_u32_e32 v4, vcc, s2, v4
-	v_mul_f32_e32 v1, v1, v7
-	v_mul_f32_e32 v2, v2, v8
-	v_mul_f32_e32 v3, v3, v9
-	v_addc_co_u32_e32 v5, vcc, v6, v5, vcc
-	global_store_dwordx4 v[4:5], v[0:3], off
-.LBB0_18:
+	v_sub_f32_e32 v14, 1.0, v1
+	v_add_f32_e32 v15, 1.0, v1
+	v_mul_f32_e32 v14, v14, v15
+	v_cmp_gt_f32_e32 vcc, s6, v14
+	v_cndmask_b32_e64 v15, 0, 32, vcc
+	v_ldexp_f32 v14, v14, v15
+	v_log_f32_e32 v14, v14
+	v_cndmask_b32_e32 v15, 0, v9, vcc
+	v_fma_f32 v15, v14, s9, v15
+	v_cmp_nlt_f32_e32 vcc, s13, v15
+	s_and_saveexec_b64 s[0:1], vcc
+	s_xor_b64 s[4:5], exec, s[0:1]
+	s_cbranch_execz .LBB0_9
+	v_mul_f32_e32 v14, 0xcf800000, v15
+	v_cmp_lt_f32_e32 vcc, s14, v15
+	v_cndmask_b32_e64 v14, -v15, v14, vcc
+	v_sqrt_f32_e32 v15, v14
+	v_add_u32_e32 v16, -1, v15
+	v_fma_f32 v18, -v16, v15, v14
+	v_add_u32_e32 v17, 1, v15
+	v_cmp_ge_f32_e64 s[0:1], 0, v18
+	v_cndmask_b32_e64 v16, v15, v16, s[0:1]
+	v_fma_f32 v15, -v17, v15, v14
+	v_cmp_lt_f32_e64 s[0:1], 0, v15
+	v_cndmask_b32_e64 v15, v16, v17, s[0:1]
+	v_mul_f32_e32 v16, 0x37800000, v15
+	v_cndmask_b32_e32 v15, v15, v16, vcc
+	v_cmp_class_f32_e32 vcc, v14, v10
+	v_cndmask_b32_e32 v14, v15, v14, vcc
+	v_add_f32_e32 v14, 0xc0400000, v14
+	v_fma_f32 v15, v14, s15, v11
+	v_fma_f32 v15, v15, v14, s16
+	v_fma_f32 v15, v15, v14, s17
+	v_fma_f32 v15, v15, v14, s18
+	v_fma_f32 v15, v15, v14, s19
+	v_fma_f32 v15, v15, v14, s20
+	v_fma_f32 v15, v15, v14, s21
+	v_fma_f32 v14, v15, v14, s22
+.LBB0_9:
+	s_andn2_saveexec_b64 s[0:1], s[4:5]
+	s_cbranch_execz .LBB0_11
+	v_sub_f32_e32 v14, 0xc0200000, v15
+	v_fma_f32 v15, v14, s23, v12
+	v_fma_f32 v15, v15, v14, s24
+	v_fma_f32 v15, v15, v14, s25
+	v_fma_f32 v15, v15, v14, s26
+	v_fma_f32 v15, v15, v14, s27
+	v_fma_f32 v15, v15, v14, s28
+	v_fma_f32 v15, v15, v14, s29
+	v_fma_f32 v14, v15, v14, s30
+.LBB0_11:
+	s_or_b64 exec, exec, s[0:1]
+	v_sub_f32_e32 v15, 1.0, v2
+	v_add_f32_e32 v16, 1.0, v2
+	v_mul_f32_e32 v15, v15, v16
+	v_cmp_gt_f32_e32 vcc, s6, v15
+	v_cndmask_b32_e64 v16, 0, 32, vcc
+	v_ldexp_f32 v15, v15, v16
+	v_log_f32_e32 v15, v15
+	v_cndmask_b32_e32 v16, 0, v9, vcc
+	v_fma_f32 v16, v15, s9, v16
+	v_cmp_nlt_f32_e32 vcc, s13, v16
+	s_and_saveexec_b64 s[0:1], vcc
+	s_xor_b64 s[4:5], exec, s[0:1]
+	s_cbranch_execz .LBB0_13
+	v_mul_f32_e32 v15, 0xcf800000, v16
+	v_cmp_lt_f32_e32 vcc, s14, v16
+	v_cndmask_b32_e64 v15, -v16, v15, vcc
+	v_sqrt_f32_e32 v16, v15
+	v_add_u32_e32 v17, -1, v16
+	v_fma_f32 v19, -v17, v16, v15
+	v_add_u32_e32 v18, 1, v16
+	v_cmp_ge_f32_e64 s[0:1], 0, v19
+	v_cndmask_b32_e64 v17, v16, v17, s[0:1]
+	v_fma_f32 v16, -v18, v16, v15
+	v_cmp_lt_f32_e64 s[0:1], 0, v16
+	v_cndmask_b32_e64 v16, v17, v18, s[0:1]
+	v_mul_f32_e32 v17, 0x37800000, v16
+	v_cndmask_b32_e32 v16, v16, v17, vcc
+	v_cmp_class_f32_e32 vcc, v15, v10
+	v_cndmask_b32_e32 v15, v16, v15, vcc
+	v_add_f32_e32 v15, 0xc0400000, v15
+	v_fma_f32 v16, v15, s15, v11
+	v_fma_f32 v16, v16, v15, s16
+	v_fma_f32 v16, v16, v15, s17
+	v_fma_f32 v16, v16, v15, s18
+	v_fma_f32 v16, v16, v15, s19
+	v_fma_f32 v16, v16, v15, s20
+	v_fma_f32 v16, v16, v15, s21
+	v_fma_f32 v15, v16, v15, s22
+.LBB0_13:
+	s_andn2_saveexec_b64 s[0:1], s[4:5]
+	s_cbranch_execz .LBB0_15
+	v_sub_f32_e32 v15, 0xc0200000, v16
+	v_fma_f32 v16, v15, s23, v12
+	v_fma_f32 v16, v16, v15, s24
+	v_fma_f32 v16, v16, v15, s25
+	v_fma_f32 v16, v16, v15, s26
+	v_fma_f32 v16, v16, v15, s27
+	v_fma_f32 v16, v16, v15, s28
+	v_fma_f32 v16, v16, v15, s29
+	v_fma_f32 v15, v16, v15, s30
+.LBB0_15:
+	s_or_b64 exec, exec, s[0:1]
+	v_sub_f32_e32 v16, 1.0, v3
+	v_add_f32_e32 v17, 1.0, v3
+	v_mul_f32_e32 v16, v16, v17
+	v_cmp_gt_f32_e32 vcc, s6, v16
+	v_cndmask_b32_e64 v17, 0, 32, vcc
+	v_ldexp_f32 v16, v16, v17
+	v_log_f32_e32 v16, v16
+	v_cndmask_b32_e32 v17, 0, v9, vcc
+	v_fma_f32 v17, v16, s9, v17
+	v_cmp_nlt_f32_e32 vcc, s13, v17
+	s_and_saveexec_b64 s[0:1], vcc
+	s_xor_b64 s[4:5], exec, s[0:1]
+	s_cbranch_execz .LBB0_17
+	v_mul_f32_e32 v16, 0xcf800000, v17
+	v_cmp_lt_f32_e32 vcc, s14, v17
+	v_cndmask_b32_e64 v16, -v17, v16, vcc
+	v_sqrt_f32_e32 v17, v16
+	v_add_u32_e32 v18, -1, v17
+	v_fma_f32 v20, -v18, v17, v16
+	v_add_u32_e32 v19, 1, v17
+	v_cmp_ge_f32_e64 s[0:1], 0, v20
+	v_cndmask_b32_e64 v18, v17, v18, s[0:1]
+	v_fma_f32 v17, -v19, v17, v16
+	v_cmp_lt_f32_e64 s[0:1], 0, v17
+	v_cndmask_b32_e64 v17, v18, v19, s[0:1]
+	v_mul_f32_e32 v18, 0x37800000, v17
+	v_cndmask_b32_e32 v17, v17, v18, vcc
+	v_cmp_class_f32_e32 vcc, v16, v10
+	v_cndmask_b32_e32 v16, v17, v16, vcc
+	v_add_f32_e32 v16, 0xc0400000, v16
+	v_fma_f32 v17, v16, s15, v11
+	v_fma_f32 v17, v17, v16, s16
+	v_fma_f32 v17, v17, v16, s17
+	v_fma_f32 v17, v17, v16, s18
+	v_fma_f32 v17, v17, v16, s19
+	v_fma_f32 v17, v17, v16, s20
+	v_fma_f32 v17, v17, v16, s21
+	v_fma_f32 v16, v17, v16, s22
+.LBB0_17:
+	s_andn2_saveexec_b64 s[0:1], s[4:5]
+	s_cbranch_execz .LBB0_2
+	v_sub_f32_e32 v16, 0xc0200000, v17
+	v_fma_f32 v17, v16, s23, v12
+	v_fma_f32 v17, v17, v16, s24
+	v_fma_f32 v17, v17, v16, s25
+	v_fma_f32 v17, v17, v16, s26
+	v_fma_f32 v17, v17, v16, s27
+	v_fma_f32 v17, v17, v16, s28
+	v_fma_f32 v17, v17, v16, s29
+	v_fma_f32 v16, v17, v16, s30
+	s_branch .LBB0_2
+.LBB0_19:
 	s_endpgm
 	.section	.rodata,"a",@progbits
 	.p2align	6, 0x0
@@ -362,8 +303,8 @@ erfinv:
 		.amdhsa_system_sgpr_workgroup_id_z 0
 		.amdhsa_system_sgpr_workgroup_info 0
 		.amdhsa_system_vgpr_workitem_id 0
-		.amdhsa_next_free_vgpr 13
-		.amdhsa_next_free_sgpr 7
+		.amdhsa_next_free_vgpr 21
+		.amdhsa_next_free_sgpr 31
 		.amdhsa_reserve_vcc 1
 		.amdhsa_reserve_flat_scratch 0
 		.amdhsa_float_round_mode_32 0
@@ -385,9 +326,9 @@ erfinv:
 .Lfunc_end0:
 	.size	erfinv, .Lfunc_end0-erfinv
 
-	.set erfinv.num_vgpr, 13
+	.set erfinv.num_vgpr, 21
 	.set erfinv.num_agpr, 0
-	.set erfinv.numbered_sgpr, 7
+	.set erfinv.numbered_sgpr, 31
 	.set erfinv.num_named_barrier, 0
 	.set erfinv.private_seg_size, 0
 	.set erfinv.uses_vcc, 1
@@ -471,12 +412,12 @@ amdhsa.kernels:
     .max_flat_workgroup_size: 256
     .name:           erfinv
     .private_segment_fixed_size: 0
-    .sgpr_count:     11
+    .sgpr_count:     35
     .sgpr_spill_count: 0
     .symbol:         erfinv.kd
     .uniform_work_group_size: 1
     .uses_dynamic_stack: false
-    .vgpr_count:     13
+    .vgpr_count:     21
     .vgpr_spill_count: 0
     .wavefront_size: 64
 amdhsa.target:   amdgcn-amd-amdhsa--gfx900

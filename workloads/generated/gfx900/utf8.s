@@ -7,228 +7,222 @@
 	.p2align	8
 	.type	utf8,@function
 utf8:
+	s_load_dword s12, s[4:5], 0x10
 	s_load_dword s2, s[4:5], 0x24
-	s_load_dword s3, s[4:5], 0x10
 	s_load_dwordx2 s[0:1], s[4:5], 0x40
-	v_mov_b32_e32 v1, 0
+	s_add_u32 s8, s4, 24
+	s_addc_u32 s9, s5, 0
+	s_mov_b32 s13, 0xffff
 	s_waitcnt lgkmcnt(0)
-	s_and_b32 s1, s2, 0xffff
-	s_mul_i32 s6, s6, s1
+	s_and_b32 s7, s2, 0xffff
+	s_mul_i32 s6, s6, s7
 	v_add_u32_e32 v0, s6, v0
-	v_add_co_u32_e32 v0, vcc, s0, v0
-	v_cmp_gt_u32_e32 vcc, s3, v0
+	v_add_co_u32_e32 v4, vcc, s0, v0
+	v_mov_b32_e32 v5, 0
+	v_cmp_gt_u32_e32 vcc, s12, v4
 	s_and_saveexec_b64 s[0:1], vcc
-	s_cbranch_execz .LBB0_42
+	s_cbranch_execz .LBB0_43
+	s_load_dword s6, s[8:9], 0x0
 	s_load_dwordx4 s[0:3], s[4:5], 0x0
-	v_lshlrev_b64 v[4:5], 4, v[0:1]
-	s_movk_i32 s8, 0x7f
+	s_mov_b64 s[4:5], 0
+	s_movk_i32 s14, 0x7f
+	s_mov_b32 s16, 0x3f0000
 	s_waitcnt lgkmcnt(0)
-	v_mov_b32_e32 v1, s1
-	v_add_co_u32_e32 v0, vcc, s0, v4
-	v_addc_co_u32_e32 v1, vcc, v1, v5, vcc
+	s_mul_i32 s15, s6, s7
+	v_mov_b32_e32 v8, s1
+	s_movk_i32 s1, 0x7ff
+	s_mov_b32 s17, 0x808080f0
+	s_mov_b32 s18, 0x8080e0
+	s_mov_b32 s19, 0x80c0
+	s_branch .LBB0_4
+.LBB0_2:
+	s_or_b64 exec, exec, s[8:9]
+.LBB0_3:
+	s_or_b64 exec, exec, s[6:7]
+	v_mov_b32_e32 v9, s3
+	v_add_co_u32_e32 v6, vcc, s2, v6
+	v_addc_co_u32_e32 v7, vcc, v9, v7, vcc
+	v_add_co_u32_e32 v4, vcc, s15, v4
+	v_cmp_le_u32_e32 vcc, s12, v4
+	s_or_b64 s[4:5], vcc, s[4:5]
+	global_store_dwordx4 v[6:7], v[0:3], off
+	s_andn2_b64 exec, exec, s[4:5]
+	s_cbranch_execz .LBB0_43
+.LBB0_4:
+	v_lshlrev_b64 v[6:7], 4, v[4:5]
+	v_add_co_u32_e32 v0, vcc, s0, v6
+	v_addc_co_u32_e32 v1, vcc, v8, v7, vcc
 	global_load_dwordx4 v[0:3], v[0:1], off
 	s_waitcnt vmcnt(0)
-	v_cmp_lt_u32_e32 vcc, s8, v0
-	s_and_saveexec_b64 s[0:1], vcc
-	s_cbranch_execz .LBB0_11
-	s_movk_i32 s4, 0x7ff
-	v_cmp_lt_u32_e32 vcc, s4, v0
-	s_and_saveexec_b64 s[4:5], vcc
-	s_xor_b64 s[4:5], exec, s[4:5]
-	s_cbranch_execz .LBB0_8
-	s_mov_b32 s6, 0xffff
-	v_cmp_lt_u32_e32 vcc, s6, v0
+	v_cmp_lt_u32_e32 vcc, s14, v0
 	s_and_saveexec_b64 s[6:7], vcc
-	s_xor_b64 s[6:7], exec, s[6:7]
-	s_cbranch_execz .LBB0_5
-	v_lshlrev_b32_e32 v8, 10, v0
-	v_lshlrev_b32_e32 v9, 24, v0
-	v_lshrrev_b32_e32 v6, 18, v0
-	v_lshrrev_b32_e32 v7, 4, v0
-	v_and_b32_e32 v8, 0x3f0000, v8
-	v_and_b32_e32 v9, 0.5, v9
-	v_and_b32_e32 v7, 0x3f00, v7
-	v_or3_b32 v6, v6, v9, v8
-	s_mov_b32 s9, 0x808080f0
-	v_or3_b32 v6, v6, v7, s9
-.LBB0_5:
-	s_andn2_saveexec_b64 s[6:7], s[6:7]
-	s_cbranch_execz .LBB0_7
-	v_lshrrev_b32_e32 v6, 12, v0
-	v_lshlrev_b32_e32 v7, 2, v0
-	v_lshlrev_b32_e32 v8, 16, v0
-	s_mov_b32 s9, 0x3f0000
-	v_and_b32_e32 v7, 0x3f00, v7
-	v_and_or_b32 v6, v8, s9, v6
-	s_mov_b32 s9, 0x8080e0
-	v_or3_b32 v6, v6, v7, s9
-.LBB0_7:
-	s_or_b64 exec, exec, s[6:7]
+	s_cbranch_execz .LBB0_14
+	v_cmp_lt_u32_e32 vcc, s1, v0
+	s_and_saveexec_b64 s[8:9], vcc
+	s_xor_b64 s[8:9], exec, s[8:9]
+	s_cbranch_execz .LBB0_11
+	v_cmp_lt_u32_e32 vcc, s13, v0
+	s_and_saveexec_b64 s[10:11], vcc
+	s_xor_b64 s[10:11], exec, s[10:11]
+	s_cbranch_execz .LBB0_8
+	v_lshlrev_b32_e32 v11, 10, v0
+	v_lshlrev_b32_e32 v12, 24, v0
+	v_lshrrev_b32_e32 v9, 18, v0
+	v_lshrrev_b32_e32 v10, 4, v0
+	v_and_b32_e32 v11, 0x3f0000, v11
+	v_and_b32_e32 v12, 0.5, v12
+	v_and_b32_e32 v10, 0x3f00, v10
+	v_or3_b32 v9, v9, v12, v11
+	v_or3_b32 v9, v9, v10, s17
 .LBB0_8:
-	s_andn2_saveexec_b64 s[4:5], s[4:5]
+	s_andn2_saveexec_b64 s[10:11], s[10:11]
 	s_cbranch_execz .LBB0_10
-	v_lshrrev_b32_e32 v6, 6, v0
+	v_lshrrev_b32_e32 v9, 12, v0
+	v_lshlrev_b32_e32 v10, 2, v0
+	v_lshlrev_b32_e32 v11, 16, v0
+	v_and_b32_e32 v10, 0x3f00, v10
+	v_and_or_b32 v9, v11, s16, v9
+	v_or3_b32 v9, v9, v10, s18
+.LBB0_10:
+	s_or_b64 exec, exec, s[10:11]
+.LBB0_11:
+	s_andn2_saveexec_b64 s[8:9], s[8:9]
+	s_cbranch_execz .LBB0_13
+	v_lshrrev_b32_e32 v9, 6, v0
 	v_lshlrev_b32_e32 v0, 8, v0
 	v_and_b32_e32 v0, 0x3f00, v0
-	s_mov_b32 s6, 0x80c0
-	v_or3_b32 v6, v6, v0, s6
-.LBB0_10:
-	s_or_b64 exec, exec, s[4:5]
-	v_mov_b32_e32 v0, v6
-.LBB0_11:
-	s_or_b64 exec, exec, s[0:1]
-	v_cmp_lt_u32_e32 vcc, s8, v1
-	s_and_saveexec_b64 s[0:1], vcc
-	s_cbranch_execz .LBB0_21
-	s_movk_i32 s4, 0x7ff
-	v_cmp_lt_u32_e32 vcc, s4, v1
-	s_and_saveexec_b64 s[4:5], vcc
-	s_xor_b64 s[4:5], exec, s[4:5]
-	s_cbranch_execz .LBB0_18
-	s_mov_b32 s6, 0xffff
-	v_cmp_lt_u32_e32 vcc, s6, v1
-	s_and_saveexec_b64 s[6:7], vcc
-	s_xor_b64 s[6:7], exec, s[6:7]
-	s_cbranch_execz .LBB0_15
-	v_lshlrev_b32_e32 v8, 10, v1
-	v_lshlrev_b32_e32 v9, 24, v1
-	v_lshrrev_b32_e32 v6, 18, v1
-	v_lshrrev_b32_e32 v7, 4, v1
-	v_and_b32_e32 v8, 0x3f0000, v8
-	v_and_b32_e32 v9, 0.5, v9
-	v_and_b32_e32 v7, 0x3f00, v7
-	v_or3_b32 v6, v6, v9, v8
-	s_mov_b32 s8, 0x808080f0
-	v_or3_b32 v6, v6, v7, s8
-.LBB0_15:
-	s_andn2_saveexec_b64 s[6:7], s[6:7]
-	s_cbranch_execz .LBB0_17
-	v_lshrrev_b32_e32 v6, 12, v1
-	v_lshlrev_b32_e32 v7, 2, v1
-	v_lshlrev_b32_e32 v8, 16, v1
-	s_mov_b32 s8, 0x3f0000
-	v_and_b32_e32 v7, 0x3f00, v7
-	v_and_or_b32 v6, v8, s8, v6
-	s_mov_b32 s8, 0x8080e0
-	v_or3_b32 v6, v6, v7, s8
-.LBB0_17:
+	v_or3_b32 v9, v9, v0, s19
+.LBB0_13:
+	s_or_b64 exec, exec, s[8:9]
+	v_mov_b32_e32 v0, v9
+.LBB0_14:
 	s_or_b64 exec, exec, s[6:7]
+	v_cmp_lt_u32_e32 vcc, s14, v1
+	s_and_saveexec_b64 s[6:7], vcc
+	s_cbranch_execz .LBB0_24
+	v_cmp_lt_u32_e32 vcc, s1, v1
+	s_and_saveexec_b64 s[8:9], vcc
+	s_xor_b64 s[8:9], exec, s[8:9]
+	s_cbranch_execz .LBB0_21
+	v_cmp_lt_u32_e32 vcc, s13, v1
+	s_and_saveexec_b64 s[10:11], vcc
+	s_xor_b64 s[10:11], exec, s[10:11]
+	s_cbranch_execz .LBB0_18
+	v_lshlrev_b32_e32 v11, 10, v1
+	v_lshlrev_b32_e32 v12, 24, v1
+	v_lshrrev_b32_e32 v9, 18, v1
+	v_lshrrev_b32_e32 v10, 4, v1
+	v_and_b32_e32 v11, 0x3f0000, v11
+	v_and_b32_e32 v12, 0.5, v12
+	v_and_b32_e32 v10, 0x3f00, v10
+	v_or3_b32 v9, v9, v12, v11
+	v_or3_b32 v9, v9, v10, s17
 .LBB0_18:
-	s_andn2_saveexec_b64 s[4:5], s[4:5]
+	s_andn2_saveexec_b64 s[10:11], s[10:11]
 	s_cbranch_execz .LBB0_20
-	v_lshrrev_b32_e32 v6, 6, v1
+	v_lshrrev_b32_e32 v9, 12, v1
+	v_lshlrev_b32_e32 v10, 2, v1
+	v_lshlrev_b32_e32 v11, 16, v1
+	v_and_b32_e32 v10, 0x3f00, v10
+	v_and_or_b32 v9, v11, s16, v9
+	v_or3_b32 v9, v9, v10, s18
+.LBB0_20:
+	s_or_b64 exec, exec, s[10:11]
+.LBB0_21:
+	s_andn2_saveexec_b64 s[8:9], s[8:9]
+	s_cbranch_execz .LBB0_23
+	v_lshrrev_b32_e32 v9, 6, v1
 	v_lshlrev_b32_e32 v1, 8, v1
 	v_and_b32_e32 v1, 0x3f00, v1
-	s_mov_b32 s6, 0x80c0
-	v_or3_b32 v6, v6, v1, s6
-.LBB0_20:
-	s_or_b64 exec, exec, s[4:5]
-	v_mov_b32_e32 v1, v6
-.LBB0_21:
-	s_or_b64 exec, exec, s[0:1]
-	s_movk_i32 s8, 0x7f
-	v_cmp_lt_u32_e32 vcc, s8, v2
-	s_and_saveexec_b64 s[0:1], vcc
-	s_cbranch_execz .LBB0_31
-	s_movk_i32 s4, 0x7ff
-	v_cmp_lt_u32_e32 vcc, s4, v2
-	s_and_saveexec_b64 s[4:5], vcc
-	s_xor_b64 s[4:5], exec, s[4:5]
-	s_cbranch_execz .LBB0_28
-	s_mov_b32 s6, 0xffff
-	v_cmp_lt_u32_e32 vcc, s6, v2
-	s_and_saveexec_b64 s[6:7], vcc
-	s_xor_b64 s[6:7], exec, s[6:7]
-	s_cbranch_execz .LBB0_25
-	v_lshlrev_b32_e32 v8, 10, v2
-	v_lshlrev_b32_e32 v9, 24, v2
-	v_lshrrev_b32_e32 v6, 18, v2
-	v_lshrrev_b32_e32 v7, 4, v2
-	v_and_b32_e32 v8, 0x3f0000, v8
-	v_and_b32_e32 v9, 0.5, v9
-	v_and_b32_e32 v7, 0x3f00, v7
-	v_or3_b32 v6, v6, v9, v8
-	s_mov_b32 s9, 0x808080f0
-	v_or3_b32 v6, v6, v7, s9
-.LBB0_25:
-	s_andn2_saveexec_b64 s[6:7], s[6:7]
-	s_cbranch_execz .LBB0_27
-	v_lshrrev_b32_e32 v6, 12, v2
-	v_lshlrev_b32_e32 v7, 2, v2
-	v_lshlrev_b32_e32 v8, 16, v2
-	s_mov_b32 s9, 0x3f0000
-	v_and_b32_e32 v7, 0x3f00, v7
-	v_and_or_b32 v6, v8, s9, v6
-	s_mov_b32 s9, 0x8080e0
-	v_or3_b32 v6, v6, v7, s9
-.LBB0_27:
+	v_or3_b32 v9, v9, v1, s19
+.LBB0_23:
+	s_or_b64 exec, exec, s[8:9]
+	v_mov_b32_e32 v1, v9
+.LBB0_24:
 	s_or_b64 exec, exec, s[6:7]
+	v_cmp_lt_u32_e32 vcc, s14, v2
+	s_and_saveexec_b64 s[6:7], vcc
+	s_cbranch_execz .LBB0_34
+	v_cmp_lt_u32_e32 vcc, s1, v2
+	s_and_saveexec_b64 s[8:9], vcc
+	s_xor_b64 s[8:9], exec, s[8:9]
+	s_cbranch_execz .LBB0_31
+	v_cmp_lt_u32_e32 vcc, s13, v2
+	s_and_saveexec_b64 s[10:11], vcc
+	s_xor_b64 s[10:11], exec, s[10:11]
+	s_cbranch_execz .LBB0_28
+	v_lshlrev_b32_e32 v11, 10, v2
+	v_lshlrev_b32_e32 v12, 24, v2
+	v_lshrrev_b32_e32 v9, 18, v2
+	v_lshrrev_b32_e32 v10, 4, v2
+	v_and_b32_e32 v11, 0x3f0000, v11
+	v_and_b32_e32 v12, 0.5, v12
+	v_and_b32_e32 v10, 0x3f00, v10
+	v_or3_b32 v9, v9, v12, v11
+	v_or3_b32 v9, v9, v10, s17
 .LBB0_28:
-	s_andn2_saveexec_b64 s[4:5], s[4:5]
+	s_andn2_saveexec_b64 s[10:11], s[10:11]
 	s_cbranch_execz .LBB0_30
-	v_lshrrev_b32_e32 v6, 6, v2
+	v_lshrrev_b32_e32 v9, 12, v2
+	v_lshlrev_b32_e32 v10, 2, v2
+	v_lshlrev_b32_e32 v11, 16, v2
+	v_and_b32_e32 v10, 0x3f00, v10
+	v_and_or_b32 v9, v11, s16, v9
+	v_or3_b32 v9, v9, v10, s18
+.LBB0_30:
+	s_or_b64 exec, exec, s[10:11]
+.LBB0_31:
+	s_andn2_saveexec_b64 s[8:9], s[8:9]
+	s_cbranch_execz .LBB0_33
+	v_lshrrev_b32_e32 v9, 6, v2
 	v_lshlrev_b32_e32 v2, 8, v2
 	v_and_b32_e32 v2, 0x3f00, v2
-	s_mov_b32 s6, 0x80c0
-	v_or3_b32 v6, v6, v2, s6
-.LBB0_30:
-	s_or_b64 exec, exec, s[4:5]
-	v_mov_b32_e32 v2, v6
-.LBB0_31:
-	s_or_b64 exec, exec, s[0:1]
-	v_cmp_lt_u32_e32 vcc, s8, v3
-	s_and_saveexec_b64 s[0:1], vcc
-	s_cbranch_execz .LBB0_41
-	s_movk_i32 s4, 0x7ff
-	v_cmp_lt_u32_e32 vcc, s4, v3
-	s_and_saveexec_b64 s[4:5], vcc
-	s_xor_b64 s[4:5], exec, s[4:5]
-	s_cbranch_execz .LBB0_38
-	s_mov_b32 s6, 0xffff
-	v_cmp_lt_u32_e32 vcc, s6, v3
-	s_and_saveexec_b64 s[6:7], vcc
-	s_xor_b64 s[6:7], exec, s[6:7]
-	s_cbranch_execz .LBB0_35
-	v_lshrrev_b32_e32 v6, 18, v3
-	v_lshrrev_b32_e32 v7, 4, v3
-	v_lshlrev_b32_e32 v8, 10, v3
-	v_lshlrev_b32_e32 v3, 24, v3
-	v_and_b32_e32 v8, 0x3f0000, v8
-	v_and_b32_e32 v3, 0.5, v3
-	v_and_b32_e32 v7, 0x3f00, v7
-	v_or3_b32 v3, v6, v3, v8
-	s_mov_b32 s8, 0x808080f0
-	v_or3_b32 v3, v3, v7, s8
-.LBB0_35:
-	s_andn2_saveexec_b64 s[6:7], s[6:7]
-	s_cbranch_execz .LBB0_37
-	v_lshrrev_b32_e32 v6, 12, v3
-	v_lshlrev_b32_e32 v7, 2, v3
-	v_lshlrev_b32_e32 v3, 16, v3
-	s_mov_b32 s8, 0x3f0000
-	v_and_b32_e32 v7, 0x3f00, v7
-	v_and_or_b32 v3, v3, s8, v6
-	s_mov_b32 s8, 0x8080e0
-	v_or3_b32 v3, v3, v7, s8
-.LBB0_37:
+	v_or3_b32 v9, v9, v2, s19
+.LBB0_33:
+	s_or_b64 exec, exec, s[8:9]
+	v_mov_b32_e32 v2, v9
+.LBB0_34:
 	s_or_b64 exec, exec, s[6:7]
+	v_cmp_lt_u32_e32 vcc, s14, v3
+	s_and_saveexec_b64 s[6:7], vcc
+	s_cbranch_execz .LBB0_3
+	v_cmp_lt_u32_e32 vcc, s1, v3
+	s_and_saveexec_b64 s[8:9], vcc
+	s_xor_b64 s[8:9], exec, s[8:9]
+	s_cbranch_execz .LBB0_41
+	v_cmp_lt_u32_e32 vcc, s13, v3
+	s_and_saveexec_b64 s[10:11], vcc
+	s_xor_b64 s[10:11], exec, s[10:11]
+	s_cbranch_execz .LBB0_38
+	v_lshrrev_b32_e32 v9, 18, v3
+	v_lshrrev_b32_e32 v10, 4, v3
+	v_lshlrev_b32_e32 v11, 10, v3
+	v_lshlrev_b32_e32 v3, 24, v3
+	v_and_b32_e32 v11, 0x3f0000, v11
+	v_and_b32_e32 v3, 0.5, v3
+	v_and_b32_e32 v10, 0x3f00, v10
+	v_or3_b32 v3, v9, v3, v11
+	v_or3_b32 v3, v3, v10, s17
 .LBB0_38:
-	s_andn2_saveexec_b64 s[4:5], s[4:5]
+	s_andn2_saveexec_b64 s[10:11], s[10:11]
 	s_cbranch_execz .LBB0_40
-	v_lshrrev_b32_e32 v6, 6, v3
+	v_lshrrev_b32_e32 v9, 12, v3
+	v_lshlrev_b32_e32 v10, 2, v3
+	v_lshlrev_b32_e32 v3, 16, v3
+	v_and_b32_e32 v10, 0x3f00, v10
+	v_and_or_b32 v3, v3, s16, v9
+	v_or3_b32 v3, v3, v10, s18
+.LBB0_40:
+	s_or_b64 exec, exec, s[10:11]
+.LBB0_41:
+	s_andn2_saveexec_b64 s[8:9], s[8:9]
+	s_cbranch_execz .LBB0_2
+	v_lshrrev_b32_e32 v9, 6, v3
 	v_lshlrev_b32_e32 v3, 8, v3
 	v_and_b32_e32 v3, 0x3f00, v3
-	s_mov_b32 s6, 0x80c0
-	v_or3_b32 v3, v6, v3, s6
-.LBB0_40:
-	s_or_b64 exec, exec, s[4:5]
-.LBB0_41:
-	s_or_b64 exec, exec, s[0:1]
-	v_mov_b32_e32 v6, s3
-	v_add_co_u32_e32 v4, vcc, s2, v4
-	v_addc_co_u32_e32 v5, vcc, v6, v5, vcc
-	global_store_dwordx4 v[4:5], v[0:3], off
-.LBB0_42:
+	v_or3_b32 v3, v9, v3, s19
+	s_branch .LBB0_2
+.LBB0_43:
 	s_endpgm
 	.section	.rodata,"a",@progbits
 	.p2align	6, 0x0
@@ -251,8 +245,8 @@ utf8:
 		.amdhsa_system_sgpr_workgroup_id_z 0
 		.amdhsa_system_sgpr_workgroup_info 0
 		.amdhsa_system_vgpr_workitem_id 0
-		.amdhsa_next_free_vgpr 10
-		.amdhsa_next_free_sgpr 10
+		.amdhsa_next_free_vgpr 13
+		.amdhsa_next_free_sgpr 20
 		.amdhsa_reserve_vcc 1
 		.amdhsa_reserve_flat_scratch 0
 		.amdhsa_float_round_mode_32 0
@@ -274,9 +268,9 @@ utf8:
 .Lfunc_end0:
 	.size	utf8, .Lfunc_end0-utf8
 
-	.set utf8.num_vgpr, 10
+	.set utf8.num_vgpr, 13
 	.set utf8.num_agpr, 0
-	.set utf8.numbered_sgpr, 10
+	.set utf8.numbered_sgpr, 20
 	.set utf8.num_named_barrier, 0
 	.set utf8.private_seg_size, 0
 	.set utf8.uses_vcc, 1
@@ -360,12 +354,12 @@ amdhsa.kernels:
     .max_flat_workgroup_size: 256
     .name:           utf8
     .private_segment_fixed_size: 0
-    .sgpr_count:     14
+    .sgpr_count:     24
     .sgpr_spill_count: 0
     .symbol:         utf8.kd
     .uniform_work_group_size: 1
     .uses_dynamic_stack: false
-    .vgpr_count:     10
+    .vgpr_count:     13
     .vgpr_spill_count: 0
     .wavefront_size: 64
 amdhsa.target:   amdgcn-amd-amdhsa--gfx900

@@ -8,294 +8,283 @@
 	.type	erfinv,@function
 erfinv:
 	s_load_dword s3, s[0:1], 0x24
-	s_load_dword s6, s[0:1], 0x10
+	s_load_dword s12, s[0:1], 0x10
 	s_load_dwordx2 s[4:5], s[0:1], 0x40
-	v_mov_b32_e32 v1, 0
+	s_add_u32 s8, s0, 24
+	s_addc_u32 s9, s1, 0
 	s_waitcnt lgkmcnt(0)
-	s_and_b32 s3, s3, 0xffff
-	s_mul_i32 s2, s2, s3
-	v_add_u32_e32 v0, s2, v0
-	v_lshl_add_u64 v[4:5], s[4:5], 0, v[0:1]
-	v_cmp_gt_u32_e32 vcc, s6, v4
+	s_and_b32 s10, s3, 0xffff
+	s_mul_i32 s2, s2, s10
+	v_add_u32_e32 v4, s2, v0
+	v_mov_b32_e32 v5, 0
+	v_lshl_add_u64 v[0:1], s[4:5], 0, v[4:5]
+	v_cmp_gt_u32_e32 vcc, s12, v0
 	s_and_saveexec_b64 s[2:3], vcc
-	s_cbranch_execz .LBB0_18
-	s_load_dwordx4 s[0:3], s[0:1], 0x0
-	v_mov_b32_e32 v5, v1
+	s_cbranch_execz .LBB0_19
+	s_load_dword s2, s[8:9], 0x0
+	s_load_dwordx4 s[4:7], s[0:1], 0x0
+	s_mov_b32 s3, 0
+	s_mov_b64 s[8:9], 0
+	s_mov_b32 s13, 0x800000
 	s_waitcnt lgkmcnt(0)
-	v_mov_b32_e32 v0, s0
-	v_mov_b32_e32 v1, s1
-	v_lshl_add_u64 v[0:1], v[4:5], 4, v[0:1]
-	global_load_dwordx4 v[0:3], v[0:1], off
-	s_mov_b32 s0, 0x800000
-	s_waitcnt vmcnt(0)
-	v_sub_f32_e32 v6, 1.0, v0
-	v_add_f32_e32 v7, 1.0, v0
-	v_mul_f32_e32 v6, v6, v7
-	v_cmp_gt_f32_e32 vcc, s0, v6
-	s_mov_b32 s0, 0xc0a00000
-	s_nop 0
-	v_cndmask_b32_e64 v7, 0, 32, vcc
-	v_ldexp_f32 v6, v6, v7
-	v_log_f32_e32 v6, v6
-	v_mov_b32_e32 v7, 0xc1b17218
-	v_cndmask_b32_e32 v7, 0, v7, vcc
-	v_fmamk_f32 v7, v6, 0x3f317218, v7
-	v_cmp_nlt_f32_e32 vcc, s0, v7
-	s_and_saveexec_b64 s[0:1], vcc
-	s_xor_b64 s[4:5], exec, s[0:1]
-	s_cbranch_execz .LBB0_3
-	s_mov_b32 s0, 0x8f800000
-	v_mul_f32_e32 v6, 0xcf800000, v7
-	v_cmp_lt_f32_e32 vcc, s0, v7
-	s_nop 1
-	v_cndmask_b32_e64 v6, -v7, v6, vcc
-	v_sqrt_f32_e32 v7, v6
-	s_nop 0
-	v_add_u32_e32 v8, -1, v7
-	v_fma_f32 v9, -v8, v7, v6
-	v_cmp_ge_f32_e64 s[0:1], 0, v9
-	v_add_u32_e32 v9, 1, v7
-	s_nop 0
-	v_cndmask_b32_e64 v8, v7, v8, s[0:1]
-	v_fma_f32 v7, -v9, v7, v6
-	v_cmp_lt_f32_e64 s[0:1], 0, v7
-	s_nop 1
-	v_cndmask_b32_e64 v7, v8, v9, s[0:1]
-	v_mul_f32_e32 v8, 0x37800000, v7
-	v_cndmask_b32_e32 v7, v7, v8, vcc
-	v_mov_b32_e32 v8, 0x260
-	v_cmp_class_f32_e32 vcc, v6, v8
-	s_nop 1
-	v_cndmask_b32_e32 v6, v7, v6, vcc
-	v_add_f32_e32 v6, 0xc0400000, v6
-	v_mov_b32_e32 v7, 0x38d3b56b
-	v_fmac_f32_e32 v7, 0xb951f09b, v6
-	v_fmaak_f32 v7, v7, v6, 0x3ab0dc72
-	v_fmaak_f32 v7, v7, v6, 0xbb70bde7
-	v_fmaak_f32 v7, v7, v6, 0x3bbc127b
-	v_fmaak_f32 v7, v7, v6, 0xbbf9c5d7
-	v_fmaak_f32 v7, v7, v6, 0x3c1aa57e
-	v_fmaak_f32 v7, v7, v6, 0x3f8036db
-	v_fmaak_f32 v6, v7, v6, 0x40354f7e
-.LBB0_3:
-	s_andn2_saveexec_b64 s[0:1], s[4:5]
-	s_cbranch_execz .LBB0_5
-	v_sub_f32_e32 v6, 0xc0200000, v7
-	v_mov_b32_e32 v7, 0x34b84b36
-	v_fmac_f32_e32 v7, 0x32f16588, v6
-	v_fmaak_f32 v7, v7, v6, 0xb66c7357
-	v_fmaak_f32 v7, v7, v6, 0xb6935ac1
-	v_fmaak_f32 v7, v7, v6, 0x396532db
-	v_fmaak_f32 v7, v7, v6, 0xbaa45408
-	v_fmaak_f32 v7, v7, v6, 0xbb88e4ef
-	v_fmaak_f32 v7, v7, v6, 0x3e7c8f63
-	v_fmaak_f32 v6, v7, v6, 0x3fc02e2f
-.LBB0_5:
-	s_or_b64 exec, exec, s[0:1]
-	v_sub_f32_e32 v7, 1.0, v1
-	v_add_f32_e32 v8, 1.0, v1
-	v_mul_f32_e32 v7, v7, v8
-	s_mov_b32 s0, 0x800000
-	v_cmp_gt_f32_e32 vcc, s0, v7
-	s_mov_b32 s0, 0xc0a00000
-	s_nop 0
-	v_cndmask_b32_e64 v8, 0, 32, vcc
-	v_ldexp_f32 v7, v7, v8
-	v_log_f32_e32 v7, v7
-	v_mov_b32_e32 v8, 0xc1b17218
-	v_cndmask_b32_e32 v8, 0, v8, vcc
-	v_fmamk_f32 v8, v7, 0x3f317218, v8
-	v_cmp_nlt_f32_e32 vcc, s0, v8
-	s_and_saveexec_b64 s[0:1], vcc
-	s_xor_b64 s[4:5], exec, s[0:1]
-	s_cbranch_execz .LBB0_7
-	s_mov_b32 s0, 0x8f800000
-	v_mul_f32_e32 v7, 0xcf800000, v8
-	v_cmp_lt_f32_e32 vcc, s0, v8
-	s_nop 1
-	v_cndmask_b32_e64 v7, -v8, v7, vcc
-	v_sqrt_f32_e32 v8, v7
-	s_nop 0
-	v_add_u32_e32 v9, -1, v8
-	v_fma_f32 v10, -v9, v8, v7
-	v_cmp_ge_f32_e64 s[0:1], 0, v10
-	v_add_u32_e32 v10, 1, v8
-	s_nop 0
-	v_cndmask_b32_e64 v9, v8, v9, s[0:1]
-	v_fma_f32 v8, -v10, v8, v7
-	v_cmp_lt_f32_e64 s[0:1], 0, v8
-	s_nop 1
-	v_cndmask_b32_e64 v8, v9, v10, s[0:1]
-	v_mul_f32_e32 v9, 0x37800000, v8
-	v_cndmask_b32_e32 v8, v8, v9, vcc
-	v_mov_b32_e32 v9, 0x260
-	v_cmp_class_f32_e32 vcc, v7, v9
-	s_nop 1
-	v_cndmask_b32_e32 v7, v8, v7, vcc
-	v_add_f32_e32 v7, 0xc0400000, v7
+	s_mul_i32 s2, s2, s10
+	v_mov_b32_e32 v6, 0xc1b17218
+	s_mov_b32 s14, 0xc0a00000
+	s_mov_b32 s15, 0x8f800000
+	v_mov_b32_e32 v7, 0x260
 	v_mov_b32_e32 v8, 0x38d3b56b
-	v_fmac_f32_e32 v8, 0xb951f09b, v7
-	v_fmaak_f32 v8, v8, v7, 0x3ab0dc72
-	v_fmaak_f32 v8, v8, v7, 0xbb70bde7
-	v_fmaak_f32 v8, v8, v7, 0x3bbc127b
-	v_fmaak_f32 v8, v8, v7, 0xbbf9c5d7
-	v_fmaak_f32 v8, v8, v7, 0x3c1aa57e
-	v_fmaak_f32 v8, v8, v7, 0x3f8036db
-	v_fmaak_f32 v7, v8, v7, 0x40354f7e
-.LBB0_7:
-	s_andn2_saveexec_b64 s[0:1], s[4:5]
-	s_cbranch_execz .LBB0_9
-	v_sub_f32_e32 v7, 0xc0200000, v8
-	v_mov_b32_e32 v8, 0x34b84b36
-	v_fmac_f32_e32 v8, 0x32f16588, v7
-	v_fmaak_f32 v8, v8, v7, 0xb66c7357
-	v_fmaak_f32 v8, v8, v7, 0xb6935ac1
-	v_fmaak_f32 v8, v8, v7, 0x396532db
-	v_fmaak_f32 v8, v8, v7, 0xbaa45408
-	v_fmaak_f32 v8, v8, v7, 0xbb88e4ef
-	v_fmaak_f32 v8, v8, v7, 0x3e7c8f63
-	v_fmaak_f32 v7, v8, v7, 0x3fc02e2f
-.LBB0_9:
-	s_or_b64 exec, exec, s[0:1]
-	v_sub_f32_e32 v8, 1.0, v2
-	v_add_f32_e32 v9, 1.0, v2
-	v_mul_f32_e32 v8, v8, v9
-	s_mov_b32 s0, 0x800000
-	v_cmp_gt_f32_e32 vcc, s0, v8
-	s_mov_b32 s0, 0xc0a00000
-	s_nop 0
-	v_cndmask_b32_e64 v9, 0, 32, vcc
-	v_ldexp_f32 v8, v8, v9
-	v_log_f32_e32 v8, v8
-	v_mov_b32_e32 v9, 0xc1b17218
-	v_cndmask_b32_e32 v9, 0, v9, vcc
-	v_fmamk_f32 v9, v8, 0x3f317218, v9
-	v_cmp_nlt_f32_e32 vcc, s0, v9
-	s_and_saveexec_b64 s[0:1], vcc
-	s_xor_b64 s[4:5], exec, s[0:1]
-	s_cbranch_execz .LBB0_11
-	s_mov_b32 s0, 0x8f800000
-	v_mul_f32_e32 v8, 0xcf800000, v9
-	v_cmp_lt_f32_e32 vcc, s0, v9
-	s_nop 1
-	v_cndmask_b32_e64 v8, -v9, v8, vcc
-	v_sqrt_f32_e32 v9, v8
-	s_nop 0
-	v_add_u32_e32 v10, -1, v9
-	v_fma_f32 v11, -v10, v9, v8
-	v_cmp_ge_f32_e64 s[0:1], 0, v11
-	v_add_u32_e32 v11, 1, v9
-	s_nop 0
-	v_cndmask_b32_e64 v10, v9, v10, s[0:1]
-	v_fma_f32 v9, -v11, v9, v8
-	v_cmp_lt_f32_e64 s[0:1], 0, v9
-	s_nop 1
-	v_cndmask_b32_e64 v9, v10, v11, s[0:1]
-	v_mul_f32_e32 v10, 0x37800000, v9
-	v_cndmask_b32_e32 v9, v9, v10, vcc
-	v_mov_b32_e32 v10, 0x260
-	v_cmp_class_f32_e32 vcc, v8, v10
-	s_nop 1
-	v_cndmask_b32_e32 v8, v9, v8, vcc
-	v_add_f32_e32 v8, 0xc0400000, v8
-	v_mov_b32_e32 v9, 0x38d3b56b
-	v_fmac_f32_e32 v9, 0xb951f09b, v8
-	v_fmaak_f32 v9, v9, v8, 0x3ab0dc72
-	v_fmaak_f32 v9, v9, v8, 0xbb70bde7
-	v_fmaak_f32 v9, v9, v8, 0x3bbc127b
-	v_fmaak_f32 v9, v9, v8, 0xbbf9c5d7
-	v_fmaak_f32 v9, v9, v8, 0x3c1aa57e
-	v_fmaak_f32 v9, v9, v8, 0x3f8036db
-	v_fmaak_f32 v8, v9, v8, 0x40354f7e
-.LBB0_11:
-	s_andn2_saveexec_b64 s[0:1], s[4:5]
-	s_cbranch_execz .LBB0_13
-	v_sub_f32_e32 v8, 0xc0200000, v9
 	v_mov_b32_e32 v9, 0x34b84b36
-	v_fmac_f32_e32 v9, 0x32f16588, v8
-	v_fmaak_f32 v9, v9, v8, 0xb66c7357
-	v_fmaak_f32 v9, v9, v8, 0xb6935ac1
-	v_fmaak_f32 v9, v9, v8, 0x396532db
-	v_fmaak_f32 v9, v9, v8, 0xbaa45408
-	v_fmaak_f32 v9, v9, v8, 0xbb88e4ef
-	v_fmaak_f32 v9, v9, v8, 0x3e7c8f63
-	v_fmaak_f32 v8, v9, v8, 0x3fc02e2f
-.LBB0_13:
+	s_branch .LBB0_3
+.LBB0_2:
 	s_or_b64 exec, exec, s[0:1]
-	v_sub_f32_e32 v9, 1.0, v3
-	v_add_f32_e32 v10, 1.0, v3
-	v_mul_f32_e32 v9, v9, v10
-	s_mov_b32 s0, 0x800000
-	v_cmp_gt_f32_e32 vcc, s0, v9
-	s_mov_b32 s0, 0xc0a00000
-	s_nop 0
-	v_cndmask_b32_e64 v10, 0, 32, vcc
-	v_ldexp_f32 v9, v9, v10
-	v_log_f32_e32 v9, v9
-	v_mov_b32_e32 v10, 0xc1b17218
-	v_cndmask_b32_e32 v10, 0, v10, vcc
-	v_fmamk_f32 v10, v9, 0x3f317218, v10
-	v_cmp_nlt_f32_e32 vcc, s0, v10
+	v_mul_f32_e32 v10, v0, v10
+	v_mul_f32_e32 v11, v1, v11
+	v_lshl_add_u64 v[0:1], v[4:5], 0, s[2:3]
+	v_cmp_le_u32_e32 vcc, s12, v0
+	v_mul_f32_e32 v12, v2, v12
+	v_mul_f32_e32 v13, v3, v13
+	v_lshl_add_u64 v[2:3], v[4:5], 4, s[6:7]
+	s_or_b64 s[8:9], vcc, s[8:9]
+	global_store_dwordx4 v[2:3], v[10:13], off
+	s_andn2_b64 exec, exec, s[8:9]
+	s_cbranch_execz .LBB0_19
+.LBB0_3:
+	v_mov_b32_e32 v4, v0
+	v_lshl_add_u64 v[0:1], v[4:5], 4, s[4:5]
+	global_load_dwordx4 v[0:3], v[0:1], off
+	s_waitcnt vmcnt(0)
+	v_sub_f32_e32 v10, 1.0, v0
+	v_add_f32_e32 v11, 1.0, v0
+	v_mul_f32_e32 v10, v10, v11
+	v_cmp_gt_f32_e32 vcc, s13, v10
+	s_nop 1
+	v_cndmask_b32_e64 v11, 0, 32, vcc
+	v_ldexp_f32 v10, v10, v11
+	v_log_f32_e32 v10, v10
+	v_cndmask_b32_e32 v11, 0, v6, vcc
+	v_fmac_f32_e32 v11, 0x3f317218, v10
+	v_cmp_nlt_f32_e32 vcc, s14, v11
 	s_and_saveexec_b64 s[0:1], vcc
-	s_xor_b64 s[4:5], exec, s[0:1]
-	s_cbranch_execz .LBB0_15
-	s_mov_b32 s0, 0x8f800000
-	v_mul_f32_e32 v9, 0xcf800000, v10
-	v_cmp_lt_f32_e32 vcc, s0, v10
+	s_xor_b64 s[10:11], exec, s[0:1]
+	s_cbranch_execz .LBB0_5
+	v_mul_f32_e32 v10, 0xcf800000, v11
+	v_cmp_lt_f32_e32 vcc, s15, v11
 	s_nop 1
-	v_cndmask_b32_e64 v9, -v10, v9, vcc
-	v_sqrt_f32_e32 v10, v9
+	v_cndmask_b32_e64 v10, -v11, v10, vcc
+	v_sqrt_f32_e32 v11, v10
 	s_nop 0
-	v_add_u32_e32 v11, -1, v10
-	v_fma_f32 v12, -v11, v10, v9
-	v_cmp_ge_f32_e64 s[0:1], 0, v12
-	v_add_u32_e32 v12, 1, v10
-	s_nop 0
-	v_cndmask_b32_e64 v11, v10, v11, s[0:1]
-	v_fma_f32 v10, -v12, v10, v9
-	v_cmp_lt_f32_e64 s[0:1], 0, v10
+	v_add_u32_e32 v12, -1, v11
+	v_fma_f32 v14, -v12, v11, v10
+	v_add_u32_e32 v13, 1, v11
+	v_cmp_ge_f32_e64 s[0:1], 0, v14
 	s_nop 1
-	v_cndmask_b32_e64 v10, v11, v12, s[0:1]
-	v_mul_f32_e32 v11, 0x37800000, v10
-	v_cndmask_b32_e32 v10, v10, v11, vcc
-	v_mov_b32_e32 v11, 0x260
-	v_cmp_class_f32_e32 vcc, v9, v11
+	v_cndmask_b32_e64 v12, v11, v12, s[0:1]
+	v_fma_f32 v11, -v13, v11, v10
+	v_cmp_lt_f32_e64 s[0:1], 0, v11
 	s_nop 1
-	v_cndmask_b32_e32 v9, v10, v9, vcc
-	v_add_f32_e32 v9, 0xc0400000, v9
-	v_mov_b32_e32 v10, 0x38d3b56b
-	v_fmac_f32_e32 v10, 0xb951f09b, v9
-	v_fmaak_f32 v10, v10, v9, 0x3ab0dc72
-	v_fmaak_f32 v10, v10, v9, 0xbb70bde7
-	v_fmaak_f32 v10, v10, v9, 0x3bbc127b
-	v_fmaak_f32 v10, v10, v9, 0xbbf9c5d7
-	v_fmaak_f32 v10, v10, v9, 0x3c1aa57e
-	v_fmaak_f32 v10, v10, v9, 0x3f8036db
-	v_fmaak_f32 v9, v10, v9, 0x40354f7e
-.LBB0_15:
-	s_andn2_saveexec_b64 s[0:1], s[4:5]
-	s_cbranch_execz .LBB0_17
-	v_sub_f32_e32 v9, 0xc0200000, v10
-	v_mov_b32_e32 v10, 0x34b84b36
-	v_fmac_f32_e32 v10, 0x32f16588, v9
-	v_fmaak_f32 v10, v10, v9, 0xb66c7357
-	v_fmaak_f32 v10, v10, v9, 0xb6935ac1
-	v_fmaak_f32 v10, v10, v9, 0x396532db
-	v_fmaak_f32 v10, v10, v9, 0xbaa45408
-	v_fmaak_f32 v10, v10, v9, 0xbb88e4ef
-	v_fmaak_f32 v10, v10, v9, 0x3e7c8f63
-	v_fmaak_f32 v9, v10, v9, 0x3fc02e2f
-.LBB0_17:
+	v_cndmask_b32_e64 v11, v12, v13, s[0:1]
+	v_mul_f32_e32 v12, 0x37800000, v11
+	v_cndmask_b32_e32 v11, v11, v12, vcc
+	v_cmp_class_f32_e32 vcc, v10, v7
+	s_nop 1
+	v_cndmask_b32_e32 v10, v11, v10, vcc
+	v_add_f32_e32 v10, 0xc0400000, v10
+	v_fmamk_f32 v11, v10, 0xb951f09b, v8
+	v_fmaak_f32 v11, v11, v10, 0x3ab0dc72
+	v_fmaak_f32 v11, v11, v10, 0xbb70bde7
+	v_fmaak_f32 v11, v11, v10, 0x3bbc127b
+	v_fmaak_f32 v11, v11, v10, 0xbbf9c5d7
+	v_fmaak_f32 v11, v11, v10, 0x3c1aa57e
+	v_fmaak_f32 v11, v11, v10, 0x3f8036db
+	v_fmaak_f32 v10, v11, v10, 0x40354f7e
+.LBB0_5:
+	s_andn2_saveexec_b64 s[0:1], s[10:11]
+	s_cbranch_execz .LBB0_7
+	v_sub_f32_e32 v10, 0xc0200000, v11
+	v_fmamk_f32 v11, v10, 0x32f16588, v9
+	v_fmaak_f32 v11, v11, v10, 0xb66c7357
+	v_fmaak_f32 v11, v11, v10, 0xb6935ac1
+	v_fmaak_f32 v11, v11, v10, 0x396532db
+	v_fmaak_f32 v11, v11, v10, 0xbaa45408
+	v_fmaak_f32 v11, v11, v10, 0xbb88e4ef
+	v_fmaak_f32 v11, v11, v10, 0x3e7c8f63
+	v_fmaak_f32 v10, v11, v10, 0x3fc02e2f
+.LBB0_7:
 	s_or_b64 exec, exec, s[0:1]
-	v_mul_f32_e32 v0, v0, v6
-	v_mul_f32_e32 v1, v1, v7
-	v_mov_b32_e32 v6, s2
-	v_mov_b32_e32 v7, s3
-	v_mul_f32_e32 v2, v2, v8
-	v_mul_f32_e32 v3, v3, v9
-	v_lshl_add_u64 v[4:5], v[4:5], 4, v[6:7]
-	global_store_dwordx4 v[4:5], v[0:3], off
-.LBB0_18:
+	v_sub_f32_e32 v11, 1.0, v1
+	v_add_f32_e32 v12, 1.0, v1
+	v_mul_f32_e32 v11, v11, v12
+	v_cmp_gt_f32_e32 vcc, s13, v11
+	s_nop 1
+	v_cndmask_b32_e64 v12, 0, 32, vcc
+	v_ldexp_f32 v11, v11, v12
+	v_log_f32_e32 v11, v11
+	v_cndmask_b32_e32 v12, 0, v6, vcc
+	v_fmac_f32_e32 v12, 0x3f317218, v11
+	v_cmp_nlt_f32_e32 vcc, s14, v12
+	s_and_saveexec_b64 s[0:1], vcc
+	s_xor_b64 s[10:11], exec, s[0:1]
+	s_cbranch_execz .LBB0_9
+	v_mul_f32_e32 v11, 0xcf800000, v12
+	v_cmp_lt_f32_e32 vcc, s15, v12
+	s_nop 1
+	v_cndmask_b32_e64 v11, -v12, v11, vcc
+	v_sqrt_f32_e32 v12, v11
+	s_nop 0
+	v_add_u32_e32 v13, -1, v12
+	v_fma_f32 v15, -v13, v12, v11
+	v_add_u32_e32 v14, 1, v12
+	v_cmp_ge_f32_e64 s[0:1], 0, v15
+	s_nop 1
+	v_cndmask_b32_e64 v13, v12, v13, s[0:1]
+	v_fma_f32 v12, -v14, v12, v11
+	v_cmp_lt_f32_e64 s[0:1], 0, v12
+	s_nop 1
+	v_cndmask_b32_e64 v12, v13, v14, s[0:1]
+	v_mul_f32_e32 v13, 0x37800000, v12
+	v_cndmask_b32_e32 v12, v12, v13, vcc
+	v_cmp_class_f32_e32 vcc, v11, v7
+	s_nop 1
+	v_cndmask_b32_e32 v11, v12, v11, vcc
+	v_add_f32_e32 v11, 0xc0400000, v11
+	v_fmamk_f32 v12, v11, 0xb951f09b, v8
+	v_fmaak_f32 v12, v12, v11, 0x3ab0dc72
+	v_fmaak_f32 v12, v12, v11, 0xbb70bde7
+	v_fmaak_f32 v12, v12, v11, 0x3bbc127b
+	v_fmaak_f32 v12, v12, v11, 0xbbf9c5d7
+	v_fmaak_f32 v12, v12, v11, 0x3c1aa57e
+	v_fmaak_f32 v12, v12, v11, 0x3f8036db
+	v_fmaak_f32 v11, v12, v11, 0x40354f7e
+.LBB0_9:
+	s_andn2_saveexec_b64 s[0:1], s[10:11]
+	s_cbranch_execz .LBB0_11
+	v_sub_f32_e32 v11, 0xc0200000, v12
+	v_fmamk_f32 v12, v11, 0x32f16588, v9
+	v_fmaak_f32 v12, v12, v11, 0xb66c7357
+	v_fmaak_f32 v12, v12, v11, 0xb6935ac1
+	v_fmaak_f32 v12, v12, v11, 0x396532db
+	v_fmaak_f32 v12, v12, v11, 0xbaa45408
+	v_fmaak_f32 v12, v12, v11, 0xbb88e4ef
+	v_fmaak_f32 v12, v12, v11, 0x3e7c8f63
+	v_fmaak_f32 v11, v12, v11, 0x3fc02e2f
+.LBB0_11:
+	s_or_b64 exec, exec, s[0:1]
+	v_sub_f32_e32 v12, 1.0, v2
+	v_add_f32_e32 v13, 1.0, v2
+	v_mul_f32_e32 v12, v12, v13
+	v_cmp_gt_f32_e32 vcc, s13, v12
+	s_nop 1
+	v_cndmask_b32_e64 v13, 0, 32, vcc
+	v_ldexp_f32 v12, v12, v13
+	v_log_f32_e32 v12, v12
+	v_cndmask_b32_e32 v13, 0, v6, vcc
+	v_fmac_f32_e32 v13, 0x3f317218, v12
+	v_cmp_nlt_f32_e32 vcc, s14, v13
+	s_and_saveexec_b64 s[0:1], vcc
+	s_xor_b64 s[10:11], exec, s[0:1]
+	s_cbranch_execz .LBB0_13
+	v_mul_f32_e32 v12, 0xcf800000, v13
+	v_cmp_lt_f32_e32 vcc, s15, v13
+	s_nop 1
+	v_cndmask_b32_e64 v12, -v13, v12, vcc
+	v_sqrt_f32_e32 v13, v12
+	s_nop 0
+	v_add_u32_e32 v14, -1, v13
+	v_fma_f32 v16, -v14, v13, v12
+	v_add_u32_e32 v15, 1, v13
+	v_cmp_ge_f32_e64 s[0:1], 0, v16
+	s_nop 1
+	v_cndmask_b32_e64 v14, v13, v14, s[0:1]
+	v_fma_f32 v13, -v15, v13, v12
+	v_cmp_lt_f32_e64 s[0:1], 0, v13
+	s_nop 1
+	v_cndmask_b32_e64 v13, v14, v15, s[0:1]
+	v_mul_f32_e32 v14, 0x37800000, v13
+	v_cndmask_b32_e32 v13, v13, v14, vcc
+	v_cmp_class_f32_e32 vcc, v12, v7
+	s_nop 1
+	v_cndmask_b32_e32 v12, v13, v12, vcc
+	v_add_f32_e32 v12, 0xc0400000, v12
+	v_fmamk_f32 v13, v12, 0xb951f09b, v8
+	v_fmaak_f32 v13, v13, v12, 0x3ab0dc72
+	v_fmaak_f32 v13, v13, v12, 0xbb70bde7
+	v_fmaak_f32 v13, v13, v12, 0x3bbc127b
+	v_fmaak_f32 v13, v13, v12, 0xbbf9c5d7
+	v_fmaak_f32 v13, v13, v12, 0x3c1aa57e
+	v_fmaak_f32 v13, v13, v12, 0x3f8036db
+	v_fmaak_f32 v12, v13, v12, 0x40354f7e
+.LBB0_13:
+	s_andn2_saveexec_b64 s[0:1], s[10:11]
+	s_cbranch_execz .LBB0_15
+	v_sub_f32_e32 v12, 0xc0200000, v13
+	v_fmamk_f32 v13, v12, 0x32f16588, v9
+	v_fmaak_f32 v13, v13, v12, 0xb66c7357
+	v_fmaak_f32 v13, v13, v12, 0xb6935ac1
+	v_fmaak_f32 v13, v13, v12, 0x396532db
+	v_fmaak_f32 v13, v13, v12, 0xbaa45408
+	v_fmaak_f32 v13, v13, v12, 0xbb88e4ef
+	v_fmaak_f32 v13, v13, v12, 0x3e7c8f63
+	v_fmaak_f32 v12, v13, v12, 0x3fc02e2f
+.LBB0_15:
+	s_or_b64 exec, exec, s[0:1]
+	v_sub_f32_e32 v13, 1.0, v3
+	v_add_f32_e32 v14, 1.0, v3
+	v_mul_f32_e32 v13, v13, v14
+	v_cmp_gt_f32_e32 vcc, s13, v13
+	s_nop 1
+	v_cndmask_b32_e64 v14, 0, 32, vcc
+	v_ldexp_f32 v13, v13, v14
+	v_log_f32_e32 v13, v13
+	v_cndmask_b32_e32 v14, 0, v6, vcc
+	v_fmac_f32_e32 v14, 0x3f317218, v13
+	v_cmp_nlt_f32_e32 vcc, s14, v14
+	s_and_saveexec_b64 s[0:1], vcc
+	s_xor_b64 s[10:11], exec, s[0:1]
+	s_cbranch_execz .LBB0_17
+	v_mul_f32_e32 v13, 0xcf800000, v14
+	v_cmp_lt_f32_e32 vcc, s15, v14
+	s_nop 1
+	v_cndmask_b32_e64 v13, -v14, v13, vcc
+	v_sqrt_f32_e32 v14, v13
+	s_nop 0
+	v_add_u32_e32 v15, -1, v14
+	v_fma_f32 v17, -v15, v14, v13
+	v_add_u32_e32 v16, 1, v14
+	v_cmp_ge_f32_e64 s[0:1], 0, v17
+	s_nop 1
+	v_cndmask_b32_e64 v15, v14, v15, s[0:1]
+	v_fma_f32 v14, -v16, v14, v13
+	v_cmp_lt_f32_e64 s[0:1], 0, v14
+	s_nop 1
+	v_cndmask_b32_e64 v14, v15, v16, s[0:1]
+	v_mul_f32_e32 v15, 0x37800000, v14
+	v_cndmask_b32_e32 v14, v14, v15, vcc
+	v_cmp_class_f32_e32 vcc, v13, v7
+	s_nop 1
+	v_cndmask_b32_e32 v13, v14, v13, vcc
+	v_add_f32_e32 v13, 0xc0400000, v13
+	v_fmamk_f32 v14, v13, 0xb951f09b, v8
+	v_fmaak_f32 v14, v14, v13, 0x3ab0dc72
+	v_fmaak_f32 v14, v14, v13, 0xbb70bde7
+	v_fmaak_f32 v14, v14, v13, 0x3bbc127b
+	v_fmaak_f32 v14, v14, v13, 0xbbf9c5d7
+	v_fmaak_f32 v14, v14, v13, 0x3c1aa57e
+	v_fmaak_f32 v14, v14, v13, 0x3f8036db
+	v_fmaak_f32 v13, v14, v13, 0x40354f7e
+.LBB0_17:
+	s_andn2_saveexec_b64 s[0:1], s[10:11]
+	s_cbranch_execz .LBB0_2
+	v_sub_f32_e32 v13, 0xc0200000, v14
+	v_fmamk_f32 v14, v13, 0x32f16588, v9
+	v_fmaak_f32 v14, v14, v13, 0xb66c7357
+	v_fmaak_f32 v14, v14, v13, 0xb6935ac1
+	v_fmaak_f32 v14, v14, v13, 0x396532db
+	v_fmaak_f32 v14, v14, v13, 0xbaa45408
+	v_fmaak_f32 v14, v14, v13, 0xbb88e4ef
+	v_fmaak_f32 v14, v14, v13, 0x3e7c8f63
+	v_fmaak_f32 v13, v14, v13, 0x3fc02e2f
+	s_branch .LBB0_2
+.LBB0_19:
 	s_endpgm
 	.section	.rodata,"a",@progbits
 	.p2align	6, 0x0
@@ -318,9 +307,9 @@ erfinv:
 		.amdhsa_system_sgpr_workgroup_id_z 0
 		.amdhsa_system_sgpr_workgroup_info 0
 		.amdhsa_system_vgpr_workitem_id 0
-		.amdhsa_next_free_vgpr 13
-		.amdhsa_next_free_sgpr 7
-		.amdhsa_accum_offset 16
+		.amdhsa_next_free_vgpr 18
+		.amdhsa_next_free_sgpr 16
+		.amdhsa_accum_offset 20
 		.amdhsa_reserve_vcc 1
 		.amdhsa_float_round_mode_32 0
 		.amdhsa_float_round_mode_16_64 0
@@ -342,9 +331,9 @@ erfinv:
 .Lfunc_end0:
 	.size	erfinv, .Lfunc_end0-erfinv
 
-	.set erfinv.num_vgpr, 13
+	.set erfinv.num_vgpr, 18
 	.set erfinv.num_agpr, 0
-	.set erfinv.numbered_sgpr, 7
+	.set erfinv.numbered_sgpr, 16
 	.set erfinv.num_named_barrier, 0
 	.set erfinv.private_seg_size, 0
 	.set erfinv.uses_vcc, 1
@@ -431,12 +420,12 @@ amdhsa.kernels:
     .max_flat_workgroup_size: 256
     .name:           erfinv
     .private_segment_fixed_size: 0
-    .sgpr_count:     13
+    .sgpr_count:     22
     .sgpr_spill_count: 0
     .symbol:         erfinv.kd
     .uniform_work_group_size: 1
     .uses_dynamic_stack: false
-    .vgpr_count:     13
+    .vgpr_count:     18
     .vgpr_spill_count: 0
     .wavefront_size: 64
 amdhsa.target:   amdgcn-amd-amdhsa--gfx942

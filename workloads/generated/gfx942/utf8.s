@@ -7,40 +7,61 @@
 	.p2align	8
 	.type	utf8,@function
 utf8:
+	s_load_dword s14, s[0:1], 0x10
 	s_load_dword s3, s[0:1], 0x24
-	s_load_dword s6, s[0:1], 0x10
 	s_load_dwordx2 s[4:5], s[0:1], 0x40
-	v_mov_b32_e32 v1, 0
+	s_add_u32 s8, s0, 24
+	s_addc_u32 s9, s1, 0
+	v_mov_b32_e32 v5, 0
 	s_waitcnt lgkmcnt(0)
-	s_and_b32 s3, s3, 0xffff
-	s_mul_i32 s2, s2, s3
-	v_add_u32_e32 v0, s2, v0
-	v_lshl_add_u64 v[4:5], s[4:5], 0, v[0:1]
-	v_cmp_gt_u32_e32 vcc, s6, v4
+	s_and_b32 s10, s3, 0xffff
+	s_mul_i32 s2, s2, s10
+	v_add_u32_e32 v4, s2, v0
+	v_lshl_add_u64 v[6:7], s[4:5], 0, v[4:5]
+	s_mov_b32 s15, 0xffff
+	v_cmp_gt_u32_e32 vcc, s14, v6
 	s_and_saveexec_b64 s[2:3], vcc
-	s_cbranch_execz .LBB0_42
-	s_load_dwordx4 s[0:3], s[0:1], 0x0
-	v_mov_b32_e32 v5, v1
-	s_movk_i32 s8, 0x7f
+	s_cbranch_execz .LBB0_43
+	s_load_dword s11, s[8:9], 0x0
+	s_load_dwordx4 s[4:7], s[0:1], 0x0
+	s_mov_b32 s1, 0
+	s_mov_b64 s[2:3], 0
+	s_movk_i32 s16, 0x7f
 	s_waitcnt lgkmcnt(0)
-	v_mov_b32_e32 v2, s0
-	v_mov_b32_e32 v3, s1
-	v_lshl_add_u64 v[0:1], v[4:5], 4, v[2:3]
+	s_mul_i32 s0, s11, s10
+	s_movk_i32 s17, 0x7ff
+	s_mov_b32 s18, 0x3f0000
+	s_mov_b32 s19, 0x808080f0
+	s_mov_b32 s20, 0x8080e0
+	s_mov_b32 s21, 0x80c0
+	s_branch .LBB0_4
+.LBB0_2:
+	s_or_b64 exec, exec, s[10:11]
+.LBB0_3:
+	s_or_b64 exec, exec, s[8:9]
+	v_lshl_add_u64 v[6:7], v[4:5], 0, s[0:1]
+	v_cmp_le_u32_e32 vcc, s14, v6
+	v_lshl_add_u64 v[8:9], v[4:5], 4, s[6:7]
+	s_or_b64 s[2:3], vcc, s[2:3]
+	global_store_dwordx4 v[8:9], v[0:3], off
+	s_andn2_b64 exec, exec, s[2:3]
+	s_cbranch_execz .LBB0_43
+.LBB0_4:
+	v_mov_b32_e32 v4, v6
+	v_lshl_add_u64 v[0:1], v[4:5], 4, s[4:5]
 	global_load_dwordx4 v[0:3], v[0:1], off
 	s_waitcnt vmcnt(0)
-	v_cmp_lt_u32_e32 vcc, s8, v0
-	s_and_saveexec_b64 s[0:1], vcc
+	v_cmp_lt_u32_e32 vcc, s16, v0
+	s_and_saveexec_b64 s[8:9], vcc
+	s_cbranch_execz .LBB0_14
+	v_cmp_lt_u32_e32 vcc, s17, v0
+	s_and_saveexec_b64 s[10:11], vcc
+	s_xor_b64 s[10:11], exec, s[10:11]
 	s_cbranch_execz .LBB0_11
-	s_movk_i32 s4, 0x7ff
-	v_cmp_lt_u32_e32 vcc, s4, v0
-	s_and_saveexec_b64 s[4:5], vcc
-	s_xor_b64 s[4:5], exec, s[4:5]
+	v_cmp_lt_u32_e32 vcc, s15, v0
+	s_and_saveexec_b64 s[12:13], vcc
+	s_xor_b64 s[12:13], exec, s[12:13]
 	s_cbranch_execz .LBB0_8
-	s_mov_b32 s6, 0xffff
-	v_cmp_lt_u32_e32 vcc, s6, v0
-	s_and_saveexec_b64 s[6:7], vcc
-	s_xor_b64 s[6:7], exec, s[6:7]
-	s_cbranch_execz .LBB0_5
 	v_lshlrev_b32_e32 v8, 10, v0
 	v_lshlrev_b32_e32 v9, 24, v0
 	v_lshrrev_b32_e32 v6, 18, v0
@@ -49,47 +70,41 @@ utf8:
 	v_and_b32_e32 v9, 0.5, v9
 	v_and_b32_e32 v7, 0x3f00, v7
 	v_or3_b32 v6, v6, v9, v8
-	s_mov_b32 s9, 0x808080f0
-	v_or3_b32 v6, v6, v7, s9
-.LBB0_5:
-	s_andn2_saveexec_b64 s[6:7], s[6:7]
-	s_cbranch_execz .LBB0_7
+	v_or3_b32 v6, v6, v7, s19
+.LBB0_8:
+	s_andn2_saveexec_b64 s[12:13], s[12:13]
+	s_cbranch_execz .LBB0_10
 	v_lshrrev_b32_e32 v6, 12, v0
 	v_lshlrev_b32_e32 v7, 2, v0
 	v_lshlrev_b32_e32 v8, 16, v0
-	s_mov_b32 s9, 0x3f0000
 	v_and_b32_e32 v7, 0x3f00, v7
-	v_and_or_b32 v6, v8, s9, v6
-	s_mov_b32 s9, 0x8080e0
-	v_or3_b32 v6, v6, v7, s9
-.LBB0_7:
-	s_or_b64 exec, exec, s[6:7]
-.LBB0_8:
-	s_andn2_saveexec_b64 s[4:5], s[4:5]
-	s_cbranch_execz .LBB0_10
+	v_and_or_b32 v6, v8, s18, v6
+	v_or3_b32 v6, v6, v7, s20
+.LBB0_10:
+	s_or_b64 exec, exec, s[12:13]
+.LBB0_11:
+	s_andn2_saveexec_b64 s[10:11], s[10:11]
+	s_cbranch_execz .LBB0_13
 	v_lshrrev_b32_e32 v6, 6, v0
 	v_lshlrev_b32_e32 v0, 8, v0
 	v_and_b32_e32 v0, 0x3f00, v0
-	s_mov_b32 s6, 0x80c0
-	v_or3_b32 v6, v6, v0, s6
-.LBB0_10:
-	s_or_b64 exec, exec, s[4:5]
+	v_or3_b32 v6, v6, v0, s21
+.LBB0_13:
+	s_or_b64 exec, exec, s[10:11]
 	v_mov_b32_e32 v0, v6
-.LBB0_11:
-	s_or_b64 exec, exec, s[0:1]
-	v_cmp_lt_u32_e32 vcc, s8, v1
-	s_and_saveexec_b64 s[0:1], vcc
+.LBB0_14:
+	s_or_b64 exec, exec, s[8:9]
+	v_cmp_lt_u32_e32 vcc, s16, v1
+	s_and_saveexec_b64 s[8:9], vcc
+	s_cbranch_execz .LBB0_24
+	v_cmp_lt_u32_e32 vcc, s17, v1
+	s_and_saveexec_b64 s[10:11], vcc
+	s_xor_b64 s[10:11], exec, s[10:11]
 	s_cbranch_execz .LBB0_21
-	s_movk_i32 s4, 0x7ff
-	v_cmp_lt_u32_e32 vcc, s4, v1
-	s_and_saveexec_b64 s[4:5], vcc
-	s_xor_b64 s[4:5], exec, s[4:5]
+	v_cmp_lt_u32_e32 vcc, s15, v1
+	s_and_saveexec_b64 s[12:13], vcc
+	s_xor_b64 s[12:13], exec, s[12:13]
 	s_cbranch_execz .LBB0_18
-	s_mov_b32 s6, 0xffff
-	v_cmp_lt_u32_e32 vcc, s6, v1
-	s_and_saveexec_b64 s[6:7], vcc
-	s_xor_b64 s[6:7], exec, s[6:7]
-	s_cbranch_execz .LBB0_15
 	v_lshlrev_b32_e32 v8, 10, v1
 	v_lshlrev_b32_e32 v9, 24, v1
 	v_lshrrev_b32_e32 v6, 18, v1
@@ -98,48 +113,41 @@ utf8:
 	v_and_b32_e32 v9, 0.5, v9
 	v_and_b32_e32 v7, 0x3f00, v7
 	v_or3_b32 v6, v6, v9, v8
-	s_mov_b32 s8, 0x808080f0
-	v_or3_b32 v6, v6, v7, s8
-.LBB0_15:
-	s_andn2_saveexec_b64 s[6:7], s[6:7]
-	s_cbranch_execz .LBB0_17
+	v_or3_b32 v6, v6, v7, s19
+.LBB0_18:
+	s_andn2_saveexec_b64 s[12:13], s[12:13]
+	s_cbranch_execz .LBB0_20
 	v_lshrrev_b32_e32 v6, 12, v1
 	v_lshlrev_b32_e32 v7, 2, v1
 	v_lshlrev_b32_e32 v8, 16, v1
-	s_mov_b32 s8, 0x3f0000
 	v_and_b32_e32 v7, 0x3f00, v7
-	v_and_or_b32 v6, v8, s8, v6
-	s_mov_b32 s8, 0x8080e0
-	v_or3_b32 v6, v6, v7, s8
-.LBB0_17:
-	s_or_b64 exec, exec, s[6:7]
-.LBB0_18:
-	s_andn2_saveexec_b64 s[4:5], s[4:5]
-	s_cbranch_execz .LBB0_20
+	v_and_or_b32 v6, v8, s18, v6
+	v_or3_b32 v6, v6, v7, s20
+.LBB0_20:
+	s_or_b64 exec, exec, s[12:13]
+.LBB0_21:
+	s_andn2_saveexec_b64 s[10:11], s[10:11]
+	s_cbranch_execz .LBB0_23
 	v_lshrrev_b32_e32 v6, 6, v1
 	v_lshlrev_b32_e32 v1, 8, v1
 	v_and_b32_e32 v1, 0x3f00, v1
-	s_mov_b32 s6, 0x80c0
-	v_or3_b32 v6, v6, v1, s6
-.LBB0_20:
-	s_or_b64 exec, exec, s[4:5]
+	v_or3_b32 v6, v6, v1, s21
+.LBB0_23:
+	s_or_b64 exec, exec, s[10:11]
 	v_mov_b32_e32 v1, v6
-.LBB0_21:
-	s_or_b64 exec, exec, s[0:1]
-	s_movk_i32 s8, 0x7f
-	v_cmp_lt_u32_e32 vcc, s8, v2
-	s_and_saveexec_b64 s[0:1], vcc
+.LBB0_24:
+	s_or_b64 exec, exec, s[8:9]
+	v_cmp_lt_u32_e32 vcc, s16, v2
+	s_and_saveexec_b64 s[8:9], vcc
+	s_cbranch_execz .LBB0_34
+	v_cmp_lt_u32_e32 vcc, s17, v2
+	s_and_saveexec_b64 s[10:11], vcc
+	s_xor_b64 s[10:11], exec, s[10:11]
 	s_cbranch_execz .LBB0_31
-	s_movk_i32 s4, 0x7ff
-	v_cmp_lt_u32_e32 vcc, s4, v2
-	s_and_saveexec_b64 s[4:5], vcc
-	s_xor_b64 s[4:5], exec, s[4:5]
+	v_cmp_lt_u32_e32 vcc, s15, v2
+	s_and_saveexec_b64 s[12:13], vcc
+	s_xor_b64 s[12:13], exec, s[12:13]
 	s_cbranch_execz .LBB0_28
-	s_mov_b32 s6, 0xffff
-	v_cmp_lt_u32_e32 vcc, s6, v2
-	s_and_saveexec_b64 s[6:7], vcc
-	s_xor_b64 s[6:7], exec, s[6:7]
-	s_cbranch_execz .LBB0_25
 	v_lshlrev_b32_e32 v8, 10, v2
 	v_lshlrev_b32_e32 v9, 24, v2
 	v_lshrrev_b32_e32 v6, 18, v2
@@ -148,47 +156,41 @@ utf8:
 	v_and_b32_e32 v9, 0.5, v9
 	v_and_b32_e32 v7, 0x3f00, v7
 	v_or3_b32 v6, v6, v9, v8
-	s_mov_b32 s9, 0x808080f0
-	v_or3_b32 v6, v6, v7, s9
-.LBB0_25:
-	s_andn2_saveexec_b64 s[6:7], s[6:7]
-	s_cbranch_execz .LBB0_27
+	v_or3_b32 v6, v6, v7, s19
+.LBB0_28:
+	s_andn2_saveexec_b64 s[12:13], s[12:13]
+	s_cbranch_execz .LBB0_30
 	v_lshrrev_b32_e32 v6, 12, v2
 	v_lshlrev_b32_e32 v7, 2, v2
 	v_lshlrev_b32_e32 v8, 16, v2
-	s_mov_b32 s9, 0x3f0000
 	v_and_b32_e32 v7, 0x3f00, v7
-	v_and_or_b32 v6, v8, s9, v6
-	s_mov_b32 s9, 0x8080e0
-	v_or3_b32 v6, v6, v7, s9
-.LBB0_27:
-	s_or_b64 exec, exec, s[6:7]
-.LBB0_28:
-	s_andn2_saveexec_b64 s[4:5], s[4:5]
-	s_cbranch_execz .LBB0_30
+	v_and_or_b32 v6, v8, s18, v6
+	v_or3_b32 v6, v6, v7, s20
+.LBB0_30:
+	s_or_b64 exec, exec, s[12:13]
+.LBB0_31:
+	s_andn2_saveexec_b64 s[10:11], s[10:11]
+	s_cbranch_execz .LBB0_33
 	v_lshrrev_b32_e32 v6, 6, v2
 	v_lshlrev_b32_e32 v2, 8, v2
 	v_and_b32_e32 v2, 0x3f00, v2
-	s_mov_b32 s6, 0x80c0
-	v_or3_b32 v6, v6, v2, s6
-.LBB0_30:
-	s_or_b64 exec, exec, s[4:5]
+	v_or3_b32 v6, v6, v2, s21
+.LBB0_33:
+	s_or_b64 exec, exec, s[10:11]
 	v_mov_b32_e32 v2, v6
-.LBB0_31:
-	s_or_b64 exec, exec, s[0:1]
-	v_cmp_lt_u32_e32 vcc, s8, v3
-	s_and_saveexec_b64 s[0:1], vcc
+.LBB0_34:
+	s_or_b64 exec, exec, s[8:9]
+	v_cmp_lt_u32_e32 vcc, s16, v3
+	s_and_saveexec_b64 s[8:9], vcc
+	s_cbranch_execz .LBB0_3
+	v_cmp_lt_u32_e32 vcc, s17, v3
+	s_and_saveexec_b64 s[10:11], vcc
+	s_xor_b64 s[10:11], exec, s[10:11]
 	s_cbranch_execz .LBB0_41
-	s_movk_i32 s4, 0x7ff
-	v_cmp_lt_u32_e32 vcc, s4, v3
-	s_and_saveexec_b64 s[4:5], vcc
-	s_xor_b64 s[4:5], exec, s[4:5]
+	v_cmp_lt_u32_e32 vcc, s15, v3
+	s_and_saveexec_b64 s[12:13], vcc
+	s_xor_b64 s[12:13], exec, s[12:13]
 	s_cbranch_execz .LBB0_38
-	s_mov_b32 s6, 0xffff
-	v_cmp_lt_u32_e32 vcc, s6, v3
-	s_and_saveexec_b64 s[6:7], vcc
-	s_xor_b64 s[6:7], exec, s[6:7]
-	s_cbranch_execz .LBB0_35
 	v_lshrrev_b32_e32 v6, 18, v3
 	v_lshrrev_b32_e32 v7, 4, v3
 	v_lshlrev_b32_e32 v8, 10, v3
@@ -197,38 +199,27 @@ utf8:
 	v_and_b32_e32 v3, 0.5, v3
 	v_and_b32_e32 v7, 0x3f00, v7
 	v_or3_b32 v3, v6, v3, v8
-	s_mov_b32 s8, 0x808080f0
-	v_or3_b32 v3, v3, v7, s8
-.LBB0_35:
-	s_andn2_saveexec_b64 s[6:7], s[6:7]
-	s_cbranch_execz .LBB0_37
+	v_or3_b32 v3, v3, v7, s19
+.LBB0_38:
+	s_andn2_saveexec_b64 s[12:13], s[12:13]
+	s_cbranch_execz .LBB0_40
 	v_lshrrev_b32_e32 v6, 12, v3
 	v_lshlrev_b32_e32 v7, 2, v3
 	v_lshlrev_b32_e32 v3, 16, v3
-	s_mov_b32 s8, 0x3f0000
 	v_and_b32_e32 v7, 0x3f00, v7
-	v_and_or_b32 v3, v3, s8, v6
-	s_mov_b32 s8, 0x8080e0
-	v_or3_b32 v3, v3, v7, s8
-.LBB0_37:
-	s_or_b64 exec, exec, s[6:7]
-.LBB0_38:
-	s_andn2_saveexec_b64 s[4:5], s[4:5]
-	s_cbranch_execz .LBB0_40
+	v_and_or_b32 v3, v3, s18, v6
+	v_or3_b32 v3, v3, v7, s20
+.LBB0_40:
+	s_or_b64 exec, exec, s[12:13]
+.LBB0_41:
+	s_andn2_saveexec_b64 s[10:11], s[10:11]
+	s_cbranch_execz .LBB0_2
 	v_lshrrev_b32_e32 v6, 6, v3
 	v_lshlrev_b32_e32 v3, 8, v3
 	v_and_b32_e32 v3, 0x3f00, v3
-	s_mov_b32 s6, 0x80c0
-	v_or3_b32 v3, v6, v3, s6
-.LBB0_40:
-	s_or_b64 exec, exec, s[4:5]
-.LBB0_41:
-	s_or_b64 exec, exec, s[0:1]
-	v_mov_b32_e32 v6, s2
-	v_mov_b32_e32 v7, s3
-	v_lshl_add_u64 v[4:5], v[4:5], 4, v[6:7]
-	global_store_dwordx4 v[4:5], v[0:3], off
-.LBB0_42:
+	v_or3_b32 v3, v6, v3, s21
+	s_branch .LBB0_2
+.LBB0_43:
 	s_endpgm
 	.section	.rodata,"a",@progbits
 	.p2align	6, 0x0
@@ -252,7 +243,7 @@ utf8:
 		.amdhsa_system_sgpr_workgroup_info 0
 		.amdhsa_system_vgpr_workitem_id 0
 		.amdhsa_next_free_vgpr 10
-		.amdhsa_next_free_sgpr 10
+		.amdhsa_next_free_sgpr 22
 		.amdhsa_accum_offset 12
 		.amdhsa_reserve_vcc 1
 		.amdhsa_float_round_mode_32 0
@@ -277,7 +268,7 @@ utf8:
 
 	.set utf8.num_vgpr, 10
 	.set utf8.num_agpr, 0
-	.set utf8.numbered_sgpr, 10
+	.set utf8.numbered_sgpr, 22
 	.set utf8.num_named_barrier, 0
 	.set utf8.private_seg_size, 0
 	.set utf8.uses_vcc, 1
@@ -364,7 +355,7 @@ amdhsa.kernels:
     .max_flat_workgroup_size: 256
     .name:           utf8
     .private_segment_fixed_size: 0
-    .sgpr_count:     16
+    .sgpr_count:     28
     .sgpr_spill_count: 0
     .symbol:         utf8.kd
     .uniform_work_group_size: 1

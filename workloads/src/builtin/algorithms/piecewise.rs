@@ -5,6 +5,9 @@ use std::f64::consts::FRAC_2_SQRT_PI;
 use crate::builtin::setup::{Setup, value};
 use crate::check::Tolerance;
 
+/// How many times a work-item goes round its loop, so that a cold instruction cache does not decide the cycles.
+const ROUNDS: u32 = 16;
+
 /// Newton's method on the error function's power series. The function is concave, so the steps never overshoot.
 fn inverse_erf(x: f64) -> f64 {
     let mut y = 0.0_f64;
@@ -27,7 +30,7 @@ pub(super) fn erfinv(s: &mut Setup) {
     let want = x.iter().map(|&x| inverse_erf(x.into()) as f32).collect();
     s.tolerance = Tolerance { relative: 1e-5, absolute: 1e-6 };
     let args = [s.input("x", x), s.output("y", want), value(s.size)];
-    s.launch(&[s.size], &[256], &args);
+    s.launch(&[s.size.div_ceil(ROUNDS)], &[64], &args);
 }
 
 pub(super) fn utf8(s: &mut Setup) {
@@ -51,7 +54,7 @@ pub(super) fn utf8(s: &mut Setup) {
     };
     let want = points.iter().map(encode).collect();
     let args = [s.input("points", points), s.output("words", want), value(s.size)];
-    s.launch(&[s.size], &[256], &args);
+    s.launch(&[s.size.div_ceil(ROUNDS)], &[64], &args);
 }
 
 const BOX: i32 = 16384;
