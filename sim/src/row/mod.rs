@@ -111,10 +111,10 @@ pub(crate) const fn outputs<A, R: Output>(_: fn(A) -> R) -> (Option<Ty>, bool) {
     (R::TY, R::HAS_FLAG)
 }
 
-/// A lane count that the compiler knows to be a multiple of 32, so that loops need no tail.
+/// A lane count that the compiler knows to be 32 or 64, so that loops need no tail and no bounds check.
 #[inline(always)]
 pub(crate) fn lane_count(wide: bool) -> usize {
-    32 << usize::from(wide)
+    if wide { MAX_LANES } else { 32 }
 }
 
 /// Compiles `|a: f32, b: f32| a + b` into a [`RowOp`].

@@ -50,24 +50,6 @@ impl Simd {
         work()
     }
 
-    /// [`Row::merge`], for callers outside [`Simd::run`].
-    #[inline(always)]
-    pub fn merge(self, into: &mut Row, from: &Row, mask: u64, wide: bool) {
-        self.run(
-            #[inline(always)]
-            || into.merge(from, mask, wide),
-        );
-    }
-
-    /// [`Row::expand`], for callers outside [`Simd::run`].
-    #[inline(always)]
-    pub fn expand(self, into: &mut Row, mask: u64, wide: bool) {
-        self.run(
-            #[inline(always)]
-            || into.expand(mask, wide),
-        );
-    }
-
     /// Gathers a row of flags into a mask.
     #[inline(always)]
     pub fn mask(self, flags: &Row, wide: bool) -> u64 {

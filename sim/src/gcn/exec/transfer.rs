@@ -162,8 +162,9 @@ pub(super) fn store(
             return Ok(());
         }
         for (word, row) in rows[..words].iter().enumerate() {
-            let cells = cells[word..].iter_mut().step_by(words);
-            cells.zip(&row[run.clone()]).for_each(|(cell, word)| *cell = word.to_le_bytes());
+            for (index, value) in row[run.clone()].iter().enumerate() {
+                cells[index * words + word] = value.to_le_bytes();
+            }
         }
     } else if reach.bytes == 4 {
         for lane in active_lanes(reach.lanes) {

@@ -96,6 +96,8 @@ pub(super) struct VectorStep {
     pub op: &'static RowOp,
     pub prepare: SmallVec<[Prepare; 2]>,
     pub sources: [RowId; 2 * SLOTS],
+    /// Whether it reads more than the low words of three sources.
+    pub has_many_words: bool,
     pub dest: RowId,
     /// Registers written: 0, 1 or 2.
     pub dest_words: u8,
@@ -118,7 +120,7 @@ impl Wave {
             // The upper half of a wave64 is not computed when it is idle.
             let wide = exec >> 32 != 0;
             self.prepare(step, wide);
-            self.apply(step.op, step.sources, wide);
+            self.apply(step, &step.sources, wide);
             self.finish(step, exec, wide);
         }
         Ok(())
@@ -146,16 +148,16 @@ impl Wave {
     }
 
     #[inline(always)]
-    fn apply(&mut self, op: &RowOp, [a, b, c, d, e, f, g, _]: [RowId; 2 * SLOTS], wide: bool) {
+    fn apply(&mut self, step: &VectorStep, ids: &[RowId; 2 * SLOTS], wide: bool) {
         let rows = self.rows.as_slice();
-        let row = |id: RowId| &*rows[id.index()];
+        let row = |slot: usize| &*rows[ids[slot].index()];
         let [low, high, flags] = &mut self.results;
-        self.simd.apply(
-            op,
-            [low, high, flags],
-            &[row(a), row(b), row(c), row(d), row(e), row(f), row(g), row(d)],
-            wide,
-        );
+        let first = row(0);
+        let mut sources = [first, row(1), row(2), first, first, first, first, first];
+        if step.has_many_words {
+            sources[3..7].copy_from_slice(&[row(3), row(4), row(5), row(6)]);
+        }
+        self.simd.apply(step.op, [low, high, flags], &sources, wide);
     }
 
     #[inline(always)]
@@ -244,7 +246,7 @@ impl Wave {
                         self.flush_source(&mut sources, slot, ty);
                     }
                 }
-                self.apply(step.op, sources, wide);
+                self.apply(step, &sources, wide);
                 if let Some(ty) = step.op.output {
                     self.shape_result(step, ty, mode.is_some_and(|mode| flushes_output(mode, ty)));
                 }

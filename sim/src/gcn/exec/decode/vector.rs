@@ -38,6 +38,7 @@ impl VectorStep {
             op,
             prepare: SmallVec::new(),
             sources: [RowId(0); 2 * SLOTS],
+            has_many_words: op.inputs.len() > 3 || op.inputs.iter().any(|ty| ty.is_wide()),
             dest: RowId(0),
             dest_words: op.output.map_or(0, |ty| 1 + u8::from(ty.is_wide())),
             flag_dest: None,

@@ -1,0 +1,99 @@
+//! One workload on one target, and how long it takes to simulate.
+
+use std::time::{Duration, Instant};
+
+use cpu_time::ProcessTime;
+use wavetune_sim::{Code, Machine, Memory, Outcome, RunOptions, TimingOptions};
+use wavetune_workloads::{Check, Input, Instance, SourceOptions, Workload};
+
+use crate::Result;
+
+/// The targets that the geometric means cover.
+pub const TARGETS: [&str; 2] = ["gfx900", "gfx1100"];
+
+/// A measurement repeats its run until it has had both of these, and keeps the median.
+const LEAST_TIME: Duration = Duration::from_millis(150);
+const LEAST_RUNS: usize = 3;
+
+#[derive(Clone, Copy)]
+pub enum Mode {
+    Functional { threads: usize },
+    Timed,
+}
+
+pub const FUNCTIONAL: Mode = Mode::Functional { threads: 1 };
+
+pub struct Case {
+    pub code: Code,
+    pub instance: Instance,
+}
+
+pub struct Measurement {
+    pub outcome: Outcome,
+    pub cpu_seconds: f64,
+    pub wall_seconds: f64,
+}
+
+impl Measurement {
+    /// In millions of wavefront instructions per CPU-second.
+    pub fn rate(&self) -> f64 {
+        self.outcome.instructions as f64 / self.cpu_seconds / 1e6
+    }
+}
+
+impl Case {
+    pub fn new(workload: &Workload, target: &str) -> Result<Case> {
+        let code = workload.source(&SourceOptions::for_target(target.parse()?))?.code;
+        Ok(Case { code, instance: workload.instance(Input::Measured)? })
+    }
+
+    pub fn run(&self, mode: Mode, memory: &mut Memory) -> Result<Outcome> {
+        let (mut options, launches) = (RunOptions::default(), &self.instance.launches);
+        Ok(match mode {
+            Mode::Functional { threads } => {
+                options.threads = threads;
+                self.code.run(launches, memory, &options)?
+            }
+            Mode::Timed => {
+                let mut timing = TimingOptions::new(Machine::for_target(self.code.target()));
+                self.code.simulate(launches, memory, &options, &mut timing)?
+            }
+        })
+    }
+
+    /// Decoding the code and setting up the machine count. Making the input and checking the result do not.
+    pub fn measure(&self, mode: Mode) -> Result<Measurement> {
+        let (began, mut cpu, mut wall) = (ProcessTime::now(), Vec::new(), Vec::new());
+        loop {
+            let mut memory = self.instance.memory.clone();
+            let (cpu_start, wall_start) = (ProcessTime::now(), Instant::now());
+            let outcome = self.run(mode, &mut memory)?;
+            wall.push(wall_start.elapsed());
+            cpu.push(cpu_start.elapsed());
+            if cpu.len() >= LEAST_RUNS && began.elapsed() >= LEAST_TIME {
+                verify(&self.instance, &memory)?;
+                return Ok(Measurement { outcome, cpu_seconds: median(cpu), wall_seconds: median(wall) });
+            }
+        }
+    }
+}
+
+pub fn verify(instance: &Instance, memory: &Memory) -> Result<()> {
+    match instance.check(memory) {
+        Check::Failed(mismatch) => Err(format!("wrong result: {mismatch}").into()),
+        _ => Ok(()),
+    }
+}
+
+fn median(mut times: Vec<Duration>) -> f64 {
+    times.sort();
+    times[times.len() / 2].as_secs_f64()
+}
+
+pub fn geometric_mean(values: &[f64]) -> f64 {
+    (values.iter().map(|value| value.ln()).sum::<f64>() / values.len() as f64).exp()
+}
+
+pub fn lowest(values: &[f64]) -> f64 {
+    values.iter().copied().fold(f64::INFINITY, f64::min)
+}
