@@ -3,7 +3,17 @@
 //! A table states what one lane computes, as a closure over typed values. [`row_op!`] turns that into
 //! two loops, one for AVX2 and FMA and one for any host, which give the same bits.
 
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+mod lane;
+mod simd;
+mod survey;
+
 use std::ops::{Deref, DerefMut};
+
+pub(crate) use lane::{Flag, Half, Input, Output, Pair, Ty};
+pub(crate) use simd::Simd;
+pub(crate) use survey::Survey;
 
 pub(crate) const MAX_LANES: usize = 64;
 
@@ -30,18 +40,6 @@ impl Row {
                 self[lane] = value(lane, self[lane]);
             }
         }
-    }
-
-    /// Copies the lanes of `from` that are on in `mask`.
-    #[inline(always)]
-    pub fn merge(&mut self, from: &Row, mask: u64, wide: bool) {
-        self.update(wide, |lane, old| old ^ (old ^ from[lane]) & flag(mask, lane));
-    }
-
-    /// Spreads a mask over a row of flags.
-    #[inline(always)]
-    pub fn expand(&mut self, mask: u64, wide: bool) {
-        self.update(wide, |lane, _| flag(mask, lane));
     }
 }
 
@@ -72,17 +70,17 @@ pub(crate) fn flag(mask: u64, lane: usize) -> u32 {
 #[inline(always)]
 pub(crate) fn active_lanes(mut mask: u64) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
-        let lane = (mask != 0).then(|| mask.trailing_zeros() as usize % MAX_LANES)?;
+        let lane = (mask != 0).then(|| first_lane(mask))?;
         mask &= mask - 1;
         Some(lane)
     })
 }
 
-mod lane;
-mod simd;
-
-pub(crate) use lane::{Flag, Half, Input, Output, Pair, Ty};
-pub(crate) use simd::Simd;
+/// The lowest lane that is on in `mask`, or 0.
+#[inline(always)]
+pub(crate) fn first_lane(mask: u64) -> usize {
+    mask.trailing_zeros() as usize % MAX_LANES
+}
 
 /// The most sources that a lane function takes.
 pub(crate) const SLOTS: usize = 4;

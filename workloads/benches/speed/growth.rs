@@ -17,7 +17,8 @@ fn enlarged(workload: &Workload) -> Result<Workload> {
         Ok(case.run(FUNCTIONAL, &mut case.instance.memory.clone())?.instructions as f64)
     };
     // Work grows as some power of the size.
-    let power = (instructions(&workload.with_knob("size", 2.0 * size.value)?)? / instructions(workload)?).log2();
+    let power =
+        (instructions(&workload.with_knob("size", 2.0 * size.value)?)? / instructions(workload)?).log2();
     Ok(workload.with_knob("size", (size.value * 10f64.powf(1.0 / power.max(1.0))).min(size.max))?)
 }
 
@@ -62,8 +63,11 @@ pub fn scaling(workloads: &[Workload]) -> Result<()> {
 pub fn memory(_: &[Workload]) -> Result<()> {
     println!("Peak memory beyond the buffers, in MB, on {}", TARGETS[1]);
     println!("{:<12}{:>12}{:>10}{:>13}{:>8}", "workload", "work-items", "buffers", "two threads", "timed");
-    for (name, size) in [("guarded", 1 << 14), ("guarded", 1 << 22), ("reduce", 1 << 22), ("collatz", 1 << 18)] {
-        if !Command::new(std::env::current_exe()?).args([CHILD, name, &size.to_string()]).status()?.success() {
+    for (name, size) in
+        [("guarded", 1 << 14), ("guarded", 1 << 22), ("reduce", 1 << 22), ("collatz", 1 << 18)]
+    {
+        if !Command::new(std::env::current_exe()?).args([CHILD, name, &size.to_string()]).status()?.success()
+        {
             println!("{name:<12}could not be measured");
         }
     }
@@ -88,6 +92,7 @@ pub fn child(name: &str, size: u32) -> Result<()> {
 
 fn status_megabytes(key: &str) -> Result<f64> {
     let status = std::fs::read_to_string("/proc/self/status")?;
-    let value = status.lines().find_map(|line| line.strip_prefix(key)).ok_or("Linux reports no memory use")?;
+    let value =
+        status.lines().find_map(|line| line.strip_prefix(key)).ok_or("Linux reports no memory use")?;
     Ok(value.trim_end_matches("kB").trim().parse::<f64>()? * 1024.0 / 1e6)
 }

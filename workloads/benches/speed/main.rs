@@ -27,7 +27,8 @@ fn main() -> Result<()> {
         [growth::CHILD, name, size] => return growth::child(name, size.parse()?),
         _ => {}
     }
-    let (parts, names): (Vec<&str>, _) = args.iter().partition(|arg| PARTS.iter().any(|part| part.0 == **arg));
+    let (parts, names): (Vec<&str>, _) =
+        args.iter().partition(|arg| PARTS.iter().any(|part| part.0 == **arg));
     let mut workloads = Vec::new();
     for name in names {
         workloads.push(Workload::open(name.as_ref())?);

@@ -103,7 +103,8 @@ fn execute(context: &Context, program: &Program, instance: &Instance) -> Result<
         let mut bytes = before.bytes(id).to_vec();
         let flags = CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR;
         // SAFETY: the pointer is to as many bytes as the buffer has, and they are copied at once.
-        buffers.push(unsafe { Buffer::<u8>::create(context, flags, bytes.len(), bytes.as_mut_ptr().cast()) }?);
+        buffers
+            .push(unsafe { Buffer::<u8>::create(context, flags, bytes.len(), bytes.as_mut_ptr().cast()) }?);
     }
     let bind = |launch| bind(program, launch, before, &buffers);
     let kernels = instance.launches.iter().map(bind).collect::<Result<Vec<_>>>()?;
@@ -114,7 +115,9 @@ fn execute(context: &Context, program: &Program, instance: &Instance) -> Result<
         let (grid, group, none) = (sizes(&launch.grid), sizes(&launch.group), std::ptr::null());
         let rank = grid.len() as u32;
         // SAFETY: both arrays have `rank` sizes, and the simulator has found the kernel to stay in its buffers.
-        unsafe { queue.enqueue_nd_range_kernel(kernel.get(), rank, none, grid.as_ptr(), group.as_ptr(), &[]) }?;
+        unsafe {
+            queue.enqueue_nd_range_kernel(kernel.get(), rank, none, grid.as_ptr(), group.as_ptr(), &[])
+        }?;
     }
     queue.finish()?;
     let seconds = start.elapsed().as_secs_f64();

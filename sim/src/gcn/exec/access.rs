@@ -8,7 +8,7 @@ use super::transfer::{Pattern, Reach, Sink, store};
 use super::wave::{Halt, RowId, Scalar, Wave};
 use crate::FaultCause;
 use crate::gcn::isa::Transfer;
-use crate::row::{MAX_LANES, Row, active_lanes, flag};
+use crate::row::{MAX_LANES, Row, active_lanes};
 
 /// How a vector memory instruction forms its addresses, before its constant offset.
 #[derive(Clone, Copy)]
@@ -78,17 +78,16 @@ impl Port<'_, '_> {
         if lanes == 0 {
             return Ok(());
         }
-        let mut reach = Reach::new(lanes, payload.bytes);
+        let mut reach = Reach::new(self.wave.simd, lanes, payload.bytes);
         self.wave.simd.run(
             #[inline(always)]
             || match step.addressing {
                 Addressing::Pointer { rows, is_flat } => {
                     let (low, high) = (self.wave.row(rows), self.wave.row(rows.plus(1)));
-                    let window = high[reach.first()];
-                    let mixed =
-                        (0..self.wave.lanes()).fold(0, |bits, l| bits | (high[l] ^ window) & flag(lanes, l));
+                    let (window, is_together) = (high[reach.first()], self.wave.simd.is_uniform(high, lanes));
                     let base = (u64::from(window) << 32).wrapping_add_signed(step.offset);
-                    if let Some(region) = aim_global(&mut reach, self.space, base, low).filter(|_| mixed == 0)
+                    if let Some(region) =
+                        aim_global(&mut reach, self.space, base, low).filter(|_| is_together)
                     {
                         return self.global(region, &reach, payload);
                     }
@@ -111,7 +110,7 @@ impl Port<'_, '_> {
                 }
                 Addressing::LdsPair(row, offset) => {
                     // Both are aimed first, as a load may overwrite its address.
-                    let mut second = Reach::new(lanes, payload.bytes);
+                    let mut second = Reach::new(self.wave.simd, lanes, payload.bytes);
                     aim_lds(&mut reach, self.lds, self.wave.row(row), step.offset as u32)?;
                     aim_lds(&mut second, self.lds, self.wave.row(row), offset)?;
                     let dest = payload.dest.map(|dest| dest.plus(payload.bytes as usize / 4));
@@ -153,7 +152,7 @@ impl Port<'_, '_> {
                 .filter(|&l| addresses[l] >> 32 == window)
                 .fold(0, |mask, l| mask | 1 << l);
             lanes &= !together;
-            let mut reach = Reach::new(together, payload.bytes);
+            let mut reach = Reach::new(self.wave.simd, together, payload.bytes);
             if is_flat && window == u64::from(SHARED_APERTURE) {
                 aim_lds(&mut reach, self.lds, &words, 0)?;
                 self.local(&reach, payload)?;
@@ -195,7 +194,9 @@ impl Port<'_, '_> {
         let done = match (payload.transfer, &mut self.space.regions[region]) {
             (Transfer::Load { signed, part }, _) => {
                 let memory = self.space.read(region, || reach.hull())?;
-                payload.dest.into_iter().for_each(|dest| self.wave.load(memory, reach, dest, signed, part));
+                if let Some(dest) = payload.dest {
+                    self.wave.load(memory, reach, dest, signed, part);
+                }
                 Ok(())
             }
             (Transfer::Store { part }, Region::Writable(memory)) => {
@@ -226,7 +227,7 @@ impl Port<'_, '_> {
         lanes: u64,
         payload: &Payload,
     ) -> Result<(), Box<Halt>> {
-        let mut reach = Reach::new(lanes, payload.bytes);
+        let mut reach = Reach::new(self.wave.simd, lanes, payload.bytes);
         let (size, bytes) = (self.wave.scratch.len() / self.wave.lanes(), payload.bytes);
         if !reach.aim(words, shift, fitting(size, bytes)) {
             return Err(overrun(&reach, size, |address| FaultCause::ScratchOverrun {
@@ -283,7 +284,9 @@ impl Wave {
     fn transfer(&mut self, memory: &mut [u8], reach: &Reach, payload: &Payload) -> Result<(), Box<Halt>> {
         match payload.transfer {
             Transfer::Load { signed, part } => {
-                payload.dest.into_iter().for_each(|dest| self.load(memory, reach, dest, signed, part));
+                if let Some(dest) = payload.dest {
+                    self.load(memory, reach, dest, signed, part);
+                }
                 Ok(())
             }
             Transfer::Store { part } => store(memory, reach, self.data(payload), part),

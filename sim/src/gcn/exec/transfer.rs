@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::wave::{Halt, RowId, Wave};
 use crate::gcn::isa::Part;
-use crate::row::{Row, active_lanes, flag};
+use crate::row::{Row, Simd, Survey, active_lanes, first_lane, lane_count};
 
 /// How the offsets of the active lanes lie.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,39 +21,34 @@ pub(super) struct Reach {
     /// Per lane.
     pub bytes: usize,
     pub pattern: Pattern,
+    survey: Survey,
+    simd: Simd,
 }
 
 impl Reach {
-    pub fn new(lanes: u64, bytes: u32) -> Reach {
-        Reach { offsets: Row::ZERO, lanes, bytes: bytes as usize, pattern: Pattern::Scattered }
+    #[inline(always)]
+    pub fn new(simd: Simd, lanes: u64, bytes: u32) -> Reach {
+        let (bytes, pattern) = (bytes as usize, Pattern::Scattered);
+        Reach { offsets: Row::ZERO, lanes, bytes, pattern, survey: Survey::default(), simd }
     }
 
     /// Sets the offsets to `words + shift` in 32 bits, and says whether those of all active lanes are in
     /// `valid`.
     #[inline(always)]
     pub fn aim(&mut self, words: &Row, shift: u32, valid: Range<u32>) -> bool {
-        let (first, step) = (self.first(), self.bytes as u32);
-        let origin = words[first].wrapping_sub(first as u32 * step);
-        let (mut uneven, mut gapped, mut farthest) = (0, 0, 0);
-        for lane in 0..crate::row::lane_count(self.lanes >> 32 != 0) {
-            let (word, on) = (words[lane], flag(self.lanes, lane));
-            let offset = word.wrapping_add(shift);
-            uneven |= (word ^ words[first]) & on;
-            gapped |= (word ^ origin.wrapping_add(lane as u32 * step)) & on;
-            farthest = u32::max(farthest, offset.wrapping_sub(valid.start) & on);
-            self.offsets[lane] = offset;
-        }
-        self.pattern = match (uneven, gapped) {
-            (0, _) => Pattern::Uniform,
-            (_, 0) => Pattern::Contiguous,
+        self.survey = self.simd.survey(&mut self.offsets, words, shift, self.lanes, self.bytes as u32);
+        let Survey { least, most, is_even } = self.survey;
+        self.pattern = match (least == most, is_even) {
+            (true, _) => Pattern::Uniform,
+            (_, true) => Pattern::Contiguous,
             _ => Pattern::Scattered,
         };
-        (farthest as usize) < valid.len()
+        valid.start <= least && most < valid.end
     }
 
     #[inline(always)]
     pub fn first(&self) -> usize {
-        self.lanes.trailing_zeros() as usize % 64
+        first_lane(self.lanes)
     }
 
     #[inline(always)]
@@ -64,14 +59,7 @@ impl Reach {
     /// The smallest span that covers every lane.
     #[inline(always)]
     pub fn hull(&self) -> Range<usize> {
-        if self.pattern != Pattern::Scattered {
-            return self.cell(self.first()).start..self.cell(63 - self.lanes.leading_zeros() as usize).end;
-        }
-        let (least, most) = (0..64).fold((u32::MAX, 0), |(least, most), lane| {
-            let (offset, on) = (self.offsets[lane], flag(self.lanes, lane));
-            (least.min(offset | !on), most.max(offset & on))
-        });
-        least as usize..most as usize + self.bytes
+        self.survey.least as usize..self.survey.most as usize + self.bytes
     }
 
     /// The lanes, if they are an unbroken run over consecutive words.
@@ -84,53 +72,99 @@ impl Reach {
     }
 }
 
+/// The `N` bytes at an offset, zero-extended.
 #[inline(always)]
-fn word_at(memory: &[u8], at: usize) -> u32 {
-    u32::from_le_bytes(*memory[at..at + 4].first_chunk().expect("four bytes were sliced"))
+fn read<const N: usize>(memory: &[u8], at: u32) -> u32 {
+    let mut word = [0; 4];
+    word[..N].copy_from_slice(&memory[at as usize..at as usize + N]);
+    u32::from_le_bytes(word)
 }
 
-impl Wave {
-    #[inline(always)]
-    pub fn load(&mut self, memory: &[u8], reach: &Reach, dest: RowId, signed: bool, part: Part) {
-        if reach.bytes < 4 {
-            return self.load_narrow(memory, reach, dest, signed, part);
+/// Whether eight offsets rise by `step`. Rows of a 2-D workgroup often do, where the whole wave's do not.
+#[inline(always)]
+fn rise_by(step: usize, offsets: &[u32; 8]) -> bool {
+    let mut even = [0; 8];
+    for (lane, offset) in even.iter_mut().enumerate() {
+        *offset = offsets[0].wrapping_add((lane * step) as u32);
+    }
+    even == *offsets
+}
+
+/// Reads `N` bytes for each active lane. Other lanes get any value.
+#[inline(always)]
+fn gather<const N: usize>(into: &mut Row, memory: &[u8], reach: &Reach) {
+    let (offsets, wide) = (&reach.offsets, reach.lanes >> 32 != 0);
+    if reach.pattern == Pattern::Uniform {
+        let value = read::<N>(memory, offsets[0]);
+        return into.update(wide, |_, _| value);
+    }
+    if (reach.lanes.count_ones() as usize) < lane_count(wide) / 4 {
+        for lane in active_lanes(reach.lanes) {
+            into[lane] = read::<N>(memory, offsets[lane]);
         }
-        let (wide, full, start) = (self.wide, self.full, reach.cell(reach.first()).start);
-        for word in 0..reach.bytes / 4 {
-            let row = &mut *self.rows[dest.index() + word];
-            if reach.pattern == Pattern::Uniform {
-                let value = word_at(memory, start + 4 * word);
-                row.update(wide, |lane, old| old ^ (old ^ value) & flag(reach.lanes, lane));
-            } else if let Some(run) = reach.run().filter(|_| reach.bytes == 4) {
-                let (words, _) = memory[start..start + 4 * run.len()].as_chunks();
-                row[run].iter_mut().zip(words).for_each(|(into, &bytes)| *into = u32::from_le_bytes(bytes));
-            } else if reach.lanes == full {
-                for lane in 0..crate::row::lane_count(wide) {
-                    row[lane] = word_at(memory, reach.offsets[lane] as usize + 4 * word);
-                }
-            } else {
-                for lane in active_lanes(reach.lanes) {
-                    row[lane] = word_at(memory, reach.offsets[lane] as usize + 4 * word);
-                }
+        return;
+    }
+    let (into, offsets) = (into.as_chunks_mut::<8>().0, offsets.as_chunks::<8>().0);
+    for eighth in 0..lane_count(wide) / 8 {
+        let (into, offsets) = (&mut into[eighth], &offsets[eighth]);
+        if rise_by(N, offsets) {
+            let run = &memory[offsets[0] as usize..][..8 * N];
+            for (lane, value) in into.iter_mut().enumerate() {
+                *value = read::<N>(run, (lane * N) as u32);
+            }
+        } else if rise_by(0, offsets) {
+            *into = [read::<N>(memory, offsets[0]); 8];
+        } else {
+            for (value, &offset) in into.iter_mut().zip(offsets) {
+                *value = read::<N>(memory, offset);
             }
         }
     }
+}
 
+impl Wave {
+    #[inline(never)]
+    pub fn load(&mut self, memory: &[u8], reach: &Reach, dest: RowId, signed: bool, part: Part) {
+        self.simd.run(
+            #[inline(always)]
+            || {
+                if reach.bytes < 4 {
+                    return self.load_narrow(memory, reach, dest, signed, part);
+                }
+                if let Some(run) = reach.run().filter(|_| reach.bytes == 4) {
+                    let (words, _) = memory[reach.hull()].as_chunks();
+                    for (into, &bytes) in self.row_mut(dest)[run].iter_mut().zip(words) {
+                        *into = u32::from_le_bytes(bytes);
+                    }
+                    return;
+                }
+                for word in 0..reach.bytes / 4 {
+                    gather::<4>(&mut self.results[0], &memory[4 * word..], reach);
+                    self.commit(0, dest.plus(word), reach.lanes);
+                }
+            },
+        );
+    }
+
+    #[inline(always)]
     fn load_narrow(&mut self, memory: &[u8], reach: &Reach, dest: RowId, signed: bool, part: Part) {
-        let row = self.row_mut(dest);
-        for lane in active_lanes(reach.lanes) {
-            let value = match (&memory[reach.cell(lane)], signed) {
-                (&[byte], true) => byte as i8 as u32,
-                (&[low, high], true) => i16::from_le_bytes([low, high]) as u32,
-                (&[low, high], false) => u16::from_le_bytes([low, high]).into(),
-                (bytes, _) => bytes[0].into(),
-            };
-            row[lane] = match part {
-                Part::Whole => value,
-                Part::Low => row[lane] & 0xffff_0000 | value & 0xffff,
-                Part::High => row[lane] & 0xffff | value << 16,
-            };
+        let (new, old) = (&mut *self.results[0], &*self.rows[dest.index()]);
+        if reach.bytes == 1 {
+            gather::<1>(new, memory, reach)
+        } else {
+            gather::<2>(new, memory, reach)
         }
+        if signed || part != Part::Whole {
+            let spare = if signed { 32 - 8 * reach.bytes } else { 0 };
+            let (shift, kept) = match part {
+                Part::Whole => (0, 0),
+                Part::Low => (0, 0xffff_0000),
+                Part::High => (16, 0xffff),
+            };
+            let extend = |value: u32| ((value << spare) as i32 >> spare) as u32;
+            new.update(self.wide, |lane, value| extend(value) << shift & !kept | old[lane] & kept);
+        }
+        self.commit(0, dest, reach.lanes);
     }
 }
 
@@ -167,8 +201,23 @@ pub(super) fn store(
             }
         }
     } else if reach.bytes == 4 {
-        for lane in active_lanes(reach.lanes) {
+        let mut rest = reach.lanes;
+        while rest != 0 {
+            let lane = first_lane(rest);
             let start = reach.offsets[lane] as usize;
+            if lane.is_multiple_of(8)
+                && rest >> lane & 0xff == 0xff
+                && reach.offsets[lane..].first_chunk().is_some_and(|o| rise_by(4, o))
+            {
+                let (cells, _) = sink.cell(start..start + 32)?.as_chunks_mut();
+                cells
+                    .iter_mut()
+                    .zip(&row[lane..lane + 8])
+                    .for_each(|(cell, word)| *cell = word.to_le_bytes());
+                rest &= !(0xff << lane);
+                continue;
+            }
+            rest &= rest - 1;
             sink.cell(start..start + 4)?.copy_from_slice(&row[lane].to_le_bytes());
         }
     } else {

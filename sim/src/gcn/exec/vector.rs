@@ -136,7 +136,7 @@ impl Wave {
                 }
                 Prepare::Mask { into, words, constant } => {
                     let mask = self.words(words) | constant;
-                    self.row_mut(into).expand(mask, wide);
+                    self.simd.expand(&mut self.rows[into.index()], mask, wide);
                 }
                 Prepare::LaneIndex { into } => self.row_mut(into).update(wide, |lane, _| lane as u32),
                 Prepare::Change { into, from, change } => {

@@ -231,7 +231,7 @@ impl Wave {
         if lanes == self.full {
             std::mem::swap(result, dest);
         } else {
-            Row::merge(dest, result, lanes, self.wide);
+            self.simd.merge(dest, result, lanes);
         }
     }
 

@@ -49,6 +49,14 @@ fn below(lane: u32, first: u32) -> u32 {
     !(u64::MAX << lane.saturating_sub(first).min(32)) as u32
 }
 
+/// Works word by word, as rows hold the words apart.
+#[inline(always)]
+fn shift_left(a: u64, n: u32) -> u64 {
+    let (low, high) = ((a as u32) << (n & 31), ((a >> 32) as u32) << (n & 31) | a as u32 >> 1 >> (!n & 31));
+    let (low, high) = if n & 32 == 0 { (low, high) } else { (0, low) };
+    u64::from(low) | u64::from(high) << 32
+}
+
 #[inline(always)]
 fn mad_u64(a: u32, b: u32, c: u64) -> (u64, bool) {
     let sum = (u64::from(a) * u64::from(b)).wrapping_add(c);
@@ -110,7 +118,7 @@ fn bits() -> Vec<Op> {
         "v_lshlrev_b32"       Full |n: u32, a: u32| a.wrapping_shl(n);
         "v_lshrrev_b32"       Full |n: u32, a: u32| a.wrapping_shr(n);
         "v_ashrrev_i32"       Full |n: u32, a: i32| a.wrapping_shr(n);
-        "v_lshlrev_b64"       Wide |n: u32, a: u64| a.wrapping_shl(n);
+        "v_lshlrev_b64"       Wide |n: u32, a: u64| shift_left(a, n);
         "v_lshrrev_b64"       Wide |n: u32, a: u64| a.wrapping_shr(n);
         "v_ashrrev_i64"       Wide |n: u32, a: i64| a.wrapping_shr(n);
         "v_bfe_u32"           Full |a: u32, offset: u32, width: u32| bfe_u32(a, offset, width);

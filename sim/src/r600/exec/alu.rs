@@ -110,7 +110,7 @@ impl Core<'_, '_> {
         for Step { alu, slot } in steps {
             let (lanes, result) = (lanes_of(alu), &results[usize::from(*slot)]);
             match alu.opcode {
-                Opcode::Compute(Op::Mova) => assign(&mut wave.index, result, lanes),
+                Opcode::Compute(Op::Mova) => assign(self.simd, &mut wave.index, result, lanes),
                 Opcode::Lds(lds) if lds.returns() => wave.queue.push_back(result.clone()),
                 _ if !alu.write => {}
                 _ if alu.indexed => {
@@ -119,7 +119,7 @@ impl Core<'_, '_> {
                         wave[reg][lane] = result[lane];
                     }
                 }
-                _ => assign(&mut wave[alu.dst], result, lanes),
+                _ => assign(self.simd, &mut wave[alu.dst], result, lanes),
             }
         }
         Ok(())

@@ -112,6 +112,6 @@ pub(super) struct Core<'c, 'm> {
 
 /// Copies the lanes of `from` that are on in `lanes`.
 #[inline(always)]
-pub(super) fn assign(into: &mut Row, from: &Row, lanes: u64) {
-    if lanes == u64::MAX { into.0 = from.0 } else { into.merge(from, lanes, true) }
+pub(super) fn assign(simd: crate::row::Simd, into: &mut Row, from: &Row, lanes: u64) {
+    if lanes == u64::MAX { into.0 = from.0 } else { simd.merge(into, from, lanes) }
 }

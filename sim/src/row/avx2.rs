@@ -1,0 +1,103 @@
+//! The loops over lane masks, which the compiler vectorizes badly on its own. Each has a plain twin.
+
+use std::arch::x86_64::*;
+
+use bytemuck::{cast, cast_mut, cast_ref};
+
+use super::Row;
+use super::survey::Survey;
+
+type Vectors = [__m256i; 8];
+
+/// Calls `work` with the index of each eight lanes, and with their bits of `mask` as sign bits.
+#[target_feature(enable = "avx2")]
+#[inline]
+fn each_vector(mask: u64, wide: bool, mut work: impl FnMut(usize, __m256)) {
+    let mut half = |first: usize, word: u32| {
+        for index in 0..4 {
+            let shifts = std::array::from_fn::<i32, 8, _>(|lane| 31 - (8 * index + lane) as i32);
+            work(first + index, cast(_mm256_sllv_epi32(_mm256_set1_epi32(word as i32), cast(shifts))));
+        }
+    };
+    half(0, mask as u32);
+    if wide {
+        half(4, (mask >> 32) as u32);
+    }
+}
+
+#[target_feature(enable = "avx2")]
+#[inline]
+fn pick(on: __m256, if_on: __m256i, if_off: __m256i) -> __m256i {
+    cast(_mm256_blendv_ps(cast(if_off), cast(if_on), on))
+}
+
+#[target_feature(enable = "avx2")]
+#[inline]
+pub(super) fn merge(into: &mut Row, from: &Row, mask: u64) {
+    let (into, from): (&mut Vectors, &Vectors) = (cast_mut(&mut into.0), cast_ref(&from.0));
+    each_vector(mask, mask >> 32 != 0, |index, on| into[index] = pick(on, from[index], into[index]));
+}
+
+#[target_feature(enable = "avx2")]
+#[inline]
+pub(super) fn expand(into: &mut Row, mask: u64, wide: bool) {
+    let into: &mut Vectors = cast_mut(&mut into.0);
+    each_vector(mask, wide, |index, on| into[index] = _mm256_srai_epi32(cast(on), 31));
+}
+
+#[target_feature(enable = "avx2")]
+#[inline]
+pub(super) fn mask(flags: &Row, wide: bool) -> u64 {
+    let flags: &Vectors = cast_ref(&flags.0);
+    let half = |first: usize| {
+        let pair = |index: usize| _mm256_packs_epi32(flags[index], flags[index + 1]);
+        // Packing works within 128-bit halves, and the permutation undoes the order that this leaves.
+        let bytes = _mm256_packs_epi16(pair(first), pair(first + 2));
+        let ordered = _mm256_permutevar8x32_epi32(bytes, _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7));
+        u64::from(_mm256_movemask_epi8(ordered) as u32)
+    };
+    if wide { half(0) | half(4) << 32 } else { half(0) }
+}
+
+#[target_feature(enable = "avx2")]
+#[inline]
+pub(super) fn is_uniform(row: &Row, lanes: u64) -> bool {
+    let first = _mm256_set1_epi32(row[super::first_lane(lanes)] as i32);
+    let (row, mut uneven): (&Vectors, _) = (cast_ref(&row.0), _mm256_setzero_si256());
+    each_vector(lanes, lanes >> 32 != 0, |index, on| {
+        uneven = _mm256_or_si256(uneven, _mm256_xor_si256(pick(on, row[index], first), first));
+    });
+    _mm256_testz_si256(uneven, uneven) != 0
+}
+
+#[target_feature(enable = "avx2")]
+#[inline]
+pub(super) fn survey(offsets: &mut Row, words: &Row, shift: u32, lanes: u64, step: u32) -> Survey {
+    let splat = |value: u32| _mm256_set1_epi32(value as i32);
+    let lane = super::first_lane(lanes);
+    let first = splat(words[lane].wrapping_add(shift));
+    let distances = _mm256_sub_epi32(_mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7), splat(lane as u32));
+    let mut even = _mm256_add_epi32(first, _mm256_mullo_epi32(distances, splat(step)));
+    let (mut least, mut most, mut gaps) = (first, first, splat(0));
+    let (offsets, words): (&mut Vectors, &Vectors) = (cast_mut(&mut offsets.0), cast_ref(&words.0));
+    each_vector(lanes, lanes >> 32 != 0, |index, on| {
+        let own = pick(on, _mm256_add_epi32(words[index], splat(shift)), first);
+        (least, most) = (_mm256_min_epu32(least, own), _mm256_max_epu32(most, own));
+        gaps = _mm256_or_si256(gaps, _mm256_xor_si256(pick(on, own, even), even));
+        even = _mm256_add_epi32(even, splat(8 * step));
+        offsets[index] = own;
+    });
+    Survey {
+        least: !greatest(_mm256_xor_si256(least, splat(u32::MAX))),
+        most: greatest(most),
+        is_even: _mm256_testz_si256(gaps, gaps) != 0,
+    }
+}
+
+#[target_feature(enable = "avx2")]
+#[inline]
+fn greatest(eight: __m256i) -> u32 {
+    let four = _mm_max_epu32(_mm256_castsi256_si128(eight), _mm256_extracti128_si256(eight, 1));
+    let two = _mm_max_epu32(four, _mm_shuffle_epi32(four, 0b1110));
+    _mm_cvtsi128_si32(_mm_max_epu32(two, _mm_shuffle_epi32(two, 0b01))) as u32
+}
