@@ -84,13 +84,13 @@ impl Wave {
 }
 
 impl Core<'_, '_> {
-    /// Runs whole control-flow instructions, until `turn` instructions have been executed.
+    /// Runs one control-flow instruction, and more until `turn` instructions have been executed.
     #[inline(always)]
     pub fn run_clauses(&mut self, clauses: &Clauses<'_>, turn: u64) -> Result<Stop, Box<Halt>> {
-        while self.executed < turn {
+        loop {
             let (pc, active) = (self.wave.pc, self.wave.active);
             let inst = InstId(clauses.first.0 + pc as u32);
-            let first = std::mem::take(&mut self.wave.resume);
+            let (first, mut next) = (std::mem::take(&mut self.wave.resume), pc + 1);
             self.executed += u64::from(first == 0);
             match clauses.program.code[pc] {
                 Cf::Alu { stack, .. } => {
@@ -132,19 +132,18 @@ impl Core<'_, '_> {
                         }
                         _ => {}
                     }
-                    if jumps {
-                        wave.pc = to;
-                        continue;
-                    }
+                    next = if jumps { to } else { next };
                 }
                 Cf::End => {
                     self.wave.stack.clear();
                     return Ok(Stop::Ended);
                 }
             }
-            self.wave.pc += 1;
+            self.wave.pc = next;
+            if self.executed >= turn {
+                return Ok(Stop::Paused);
+            }
         }
-        Ok(Stop::Paused)
     }
 }
 

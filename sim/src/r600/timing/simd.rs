@@ -169,7 +169,7 @@ impl Resident {
         }
         let start = clock.now;
         let mut stopwatch = Stopwatch { chip, units, clock, groups, line, conflicts: 0, fetched: 0 };
-        let stop = launcher.executor.advance(&mut self.group, index, 1, &mut stopwatch)?;
+        let stop = launcher.executor.advance(&mut self.group, index, 0, &mut stopwatch)?;
         let Stopwatch { line: last, conflicts, fetched, .. } = stopwatch;
         if let Some(turn) = turn {
             // A bank conflict holds up the whole ALU, and so the clauses that alternate with this one.
