@@ -1,10 +1,95 @@
-//! The passes for R600.
+//! The passes for R600: a graph is threaded, structurized into a tree, and lowered to clauses.
 
-use wavetune_sim::Error;
+mod analysis;
+mod costs;
+mod lower;
+mod structurize;
+mod thread_jumps;
+mod tree;
+
+use costs::Costs;
 use wavetune_sim::r600::Module;
+use wavetune_sim::r600::ir::{Body, Function, Graph, Resources};
+use wavetune_sim::{Code, Error, Machine, Profile, Target};
 
-use crate::{Optimized, Options};
+use crate::{Decision, Optimized, Options, Param, Pass, Strategy, Structure};
 
-pub(crate) fn optimize(module: &Module, _options: &Options<'_>) -> Result<Optimized, Error> {
-    Err(Error::UnsupportedTarget(module.target().to_string()))
+/// What the passes are given, and what they record.
+struct Context<'a> {
+    options: &'a Options<'a>,
+    target: Target,
+    costs: Costs,
+    decisions: Vec<Decision>,
+    structure: Structure,
+}
+
+impl<'a> Context<'a> {
+    fn param(&self, param: Param) -> u64 {
+        self.options.params.whole(param, self.target)
+    }
+
+    /// Only one strategy reads the profile, so that the others know no more than a compiler does.
+    fn profile(&self) -> Option<&'a Profile> {
+        self.options.profile.filter(|_| self.options.strategy == Strategy::Profile)
+    }
+
+    fn matched(&mut self, pattern: &str) {
+        *self.structure.patterns.entry(pattern.into()).or_default() += 1;
+    }
+}
+
+pub(crate) fn optimize(module: &Module, options: &Options<'_>) -> Result<Optimized, Error> {
+    if module.is_structured() {
+        let mut optimized = Optimized::new(Code::R600(module.clone()), Vec::new());
+        optimized
+            .notes
+            .push("this code is already structured, and is left as it is; give its .mir or .cl".into());
+        return Ok(optimized);
+    }
+    let target = module.target();
+    let costs = options.machine.map_or_else(|| Costs::of(&Machine::for_target(target)), Costs::of);
+    let mut context =
+        Context { options, target, costs, decisions: Vec::new(), structure: Structure::default() };
+    let mut functions = module.functions().to_vec();
+    for function in &mut functions {
+        let first = context.decisions.len();
+        rewrite(function, &mut context)?;
+        context.decisions[first..]
+            .iter_mut()
+            .for_each(|made| made.function = Some(function.kernel.name.clone()));
+    }
+    let mut optimized = Optimized::new(Code::R600(module.with_functions(functions)?), context.decisions);
+    if options.runs(Pass::Structurize, target) {
+        optimized.structure = Some(context.structure);
+        if options.strategy == Strategy::Profile && options.profile.is_none() {
+            optimized.notes.push("no profile: each branch is assumed to divide half of the waves".into());
+        }
+    }
+    Ok(optimized)
+}
+
+fn rewrite(function: &mut Function, context: &mut Context<'_>) -> Result<(), Error> {
+    let Function { kernel, resources, body } = function;
+    let Body::Graph(graph) = body else { return Ok(()) };
+    if context.options.runs(Pass::ThreadJumps, context.target) {
+        thread_jumps::run(graph, context);
+    }
+    if context.options.runs(Pass::Structurize, context.target) {
+        *body = clauses(std::mem::take(graph), &kernel.name, resources, context)?;
+    }
+    Ok(())
+}
+
+fn clauses(
+    graph: Graph,
+    name: &str,
+    resources: &mut Resources,
+    context: &mut Context<'_>,
+) -> Result<Body, Error> {
+    let tree = structurize::run(graph, name, resources, context)?;
+    let program = lower::run(tree, context);
+    let stack = program.stack_use()?;
+    resources.stack = stack.entries;
+    context.structure.stack_depth = context.structure.stack_depth.max(stack.depth);
+    Ok(Body::Clauses(program))
 }

@@ -64,7 +64,7 @@ impl<'a> Subject<'a> {
 
     /// Whether this is an R600 graph that has yet to be structurized.
     pub fn is_graph(&self) -> bool {
-        matches!(&self.input.code, Code::R600(module) if module.target().is_r600())
+        matches!(&self.input.code, Code::R600(module) if !module.is_structured())
     }
 
     /// The name and options of the baseline, unless that is the input. No flag changes it, since it stands
@@ -245,7 +245,7 @@ fn fault(failure: Failure) -> Result<Measurement> {
 fn build(program: &Program, measurement: Measurement) -> Build {
     let bytes = match &program.code {
         Code::Gcn(module) => Some(module.insts().map(|(_, _, inst)| u64::from(inst.size())).sum()),
-        Code::R600(module) => None::<u64>.filter(|_| module.target().is_r600()),
+        Code::R600(module) => module.code_bytes(),
         _ => None,
     };
     Build { text: program.text.to_string(), bytes, measurement }

@@ -1,7 +1,7 @@
 //! The opcodes, each declared once: name, encoding, slots, and what one lane computes.
 
 use crate::arith::*;
-use crate::row::{Half, RowOp, row_op};
+use crate::row::{Half, Row, RowOp, row_op};
 
 /// Where in a group an operation may stand.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -193,6 +193,15 @@ impl Flushed for f32 {
 impl Op {
     pub fn slots(self) -> Slots {
         TABLE[self as usize].slots
+    }
+
+    /// The result for one lane's sources.
+    pub fn evaluate(self, sources: &[u32]) -> u32 {
+        let rows: Vec<_> = sources.iter().map(|&bits| Row::splat(bits)).collect();
+        let [mut low, mut high, mut flags] = [Row::ZERO; 3];
+        let sources = std::array::from_fn(|index| rows.get(index).unwrap_or(&Row::ZERO));
+        (self.compute().portable)(&mut low, &mut high, &mut flags, &sources, false);
+        low[0]
     }
 
     pub(crate) fn compute(self) -> &'static RowOp {

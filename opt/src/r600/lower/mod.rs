@@ -1,0 +1,19 @@
+//! Lowers a tree to a control-flow program and its clauses.
+
+mod clauses;
+mod compare;
+mod flow;
+mod group;
+mod pack;
+mod ports;
+mod predicate;
+
+use wavetune_sim::r600::ir::Program;
+
+use super::Context;
+use super::tree::Stmt;
+
+pub(super) fn run(mut tree: Vec<Stmt>, context: &mut Context<'_>) -> Program {
+    predicate::run(&mut tree, context);
+    flow::emit(tree, context)
+}
