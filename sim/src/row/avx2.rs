@@ -34,8 +34,13 @@ fn pick(on: __m256, if_on: __m256i, if_off: __m256i) -> __m256i {
 #[target_feature(enable = "avx2")]
 #[inline]
 pub(super) fn merge(into: &mut Row, from: &Row, mask: u64) {
+    let zero = _mm256_setzero_si256();
     let (into, from): (&mut Vectors, &Vectors) = (cast_mut(&mut into.0), cast_ref(&from.0));
-    each_vector(mask, mask >> 32 != 0, |index, on| into[index] = pick(on, from[index], into[index]));
+    each_vector(mask, mask >> 32 != 0, |index, on| {
+        // Seeing a blend stored where it was loaded, LLVM would use a masked store, which is slow on Zen.
+        let change = pick(on, _mm256_xor_si256(from[index], into[index]), zero);
+        into[index] = _mm256_xor_si256(into[index], change);
+    });
 }
 
 #[target_feature(enable = "avx2")]

@@ -7,12 +7,14 @@
 mod avx2;
 mod lane;
 mod simd;
+mod site;
 mod survey;
 
 use std::ops::{Deref, DerefMut};
 
 pub(crate) use lane::{Flag, Half, Input, Output, Pair, Ty};
 pub(crate) use simd::Simd;
+pub(crate) use site::{CallSite, CallSites};
 pub(crate) use survey::Survey;
 
 pub(crate) const MAX_LANES: usize = 64;
@@ -109,7 +111,21 @@ pub(crate) const fn outputs<A, R: Output>(_: fn(A) -> R) -> (Option<Ty>, bool) {
     (R::TY, R::HAS_FLAG)
 }
 
-/// A lane count that the compiler knows to be 32 or 64, so that loops need no tail and no bounds check.
+/// Calls `work` for the first 32 lanes, or all 64 if `wide`. In this shape a loop has no scalar tail.
+#[inline(always)]
+pub(crate) fn each_lane(wide: bool, mut work: impl FnMut(usize)) {
+    let mut first = 0;
+    loop {
+        for lane in 0..32 {
+            work((first & 32) + lane);
+        }
+        if !wide || first != 0 {
+            break;
+        }
+        first = 32;
+    }
+}
+
 #[inline(always)]
 pub(crate) fn lane_count(wide: bool) -> usize {
     if wide { MAX_LANES } else { 32 }
@@ -122,14 +138,14 @@ macro_rules! row_op {
         #[inline(always)]
         fn rows(low: &mut Row, high: &mut Row, flags: &mut Row, sources: &Sources<'_>, wide: bool) {
             let _sources = *sources;
-            for lane in 0..$crate::row::lane_count(wide) {
+            $crate::row::each_lane(wide, #[inline(always)] |lane| {
                 let mut _slot = 0;
                 $(
                     let $arg = <$ty as Input>::read(_sources[_slot][lane], _sources[_slot + $crate::row::SLOTS][lane]);
                     _slot += 1;
                 )*
                 Output::write($body, &mut low[lane], &mut high[lane], &mut flags[lane]);
-            }
+            });
         }
         #[cfg(target_arch = "x86_64")]
         #[target_feature(enable = "avx2,fma,bmi1,bmi2,lzcnt,popcnt,f16c")]

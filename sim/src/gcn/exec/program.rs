@@ -3,8 +3,10 @@
 use super::decode::decode;
 use super::image::Image;
 use super::step::Step;
+use super::vector::VectorStep;
 use super::wave::RowId;
 use crate::gcn::{Bank, Class, Flow, Module};
+use crate::row::CallSites;
 use crate::{Error, InstId, Unsupported};
 
 pub(super) struct Program<'m> {
@@ -17,11 +19,21 @@ pub(super) struct Program<'m> {
 impl<'m> Program<'m> {
     pub fn new(module: &'m Module) -> Result<Program<'m>, Error> {
         let image = Image::new(module)?;
-        let steps = (0..image.insts.len())
+        let mut steps: Vec<_> = (0..image.insts.len())
             .map(|index| {
                 decode(&image, index, module.target()).unwrap_or_else(|error| Step::Refused(Box::new(error)))
             })
             .collect();
+        let (mut scalar, mut vector) = (CallSites::default(), CallSites::default());
+        let mut place = |step: &mut VectorStep| step.site = vector.of(step.op.portable as usize);
+        for step in &mut steps {
+            match step {
+                Step::Scalar(step) => step.site = scalar.of(step.compute as usize),
+                Step::Vector(step) => place(step),
+                Step::Dual(steps) => steps.iter_mut().for_each(&mut place),
+                _ => {}
+            }
+        }
         Ok(Program { module, image, steps })
     }
 

@@ -3,9 +3,11 @@
 use super::float_mode::{check, flush, flushes_input, flushes_output};
 use super::wave::{Halt, MODE, Scalar, Wave, Words};
 use crate::gcn::isa::ScalarOp;
+use crate::row::CallSite;
 
 pub(super) struct ScalarStep {
     pub compute: fn(u64, u64, u64) -> (u64, bool),
+    pub site: CallSite,
     pub sources: [Scalar; 3],
     pub dest: Words,
     /// SCC, or the sink.
@@ -28,7 +30,10 @@ impl Wave {
 
     #[inline(always)]
     pub fn scalar(&mut self, step: &ScalarStep) {
-        let value = self.compute(step, self.inputs(step));
+        let value = step.site.run(
+            #[inline(always)]
+            || self.compute(step, self.inputs(step)),
+        );
         self.set(step.dest, value);
     }
 

@@ -1,5 +1,7 @@
 //! Decoded instructions, and the loop that runs them.
 
+use std::hint::black_box;
+
 use super::access::{MemoryStep, Port};
 use super::buffer::ScalarLoadStep;
 use super::matrix::MatrixStep;
@@ -106,83 +108,97 @@ impl Wave {
     #[inline(always)]
     pub fn run(
         &mut self,
-        shared: Shared<'_, '_>,
+        mut shared: Shared<'_, '_>,
         slice: u64,
         observer: &mut impl Observer,
     ) -> Result<Stop, Box<Halt>> {
-        let Shared { program, space, lds, barrier, surcharge } = shared;
-        let steps = program.steps.as_slice();
+        let steps = shared.program.steps.as_slice();
         let mut limit = self.executed + slice;
         loop {
             let pc = self.pc;
             let Some(step) = steps.get(pc) else { return Err(FaultCause::RanOffEnd.into()) };
             observer.instruction(InstId(pc as u32), self.exec());
             self.executed += 1;
+            // Three cases at a time compile to conditional branches. More would make a jump table, which
+            // some hosts predict badly: see `CallSite`.
             match step {
-                Step::Nothing => {}
-                Step::Scalar(step) => self.scalar(step),
-                &Step::ScalarExec { ref step, exec, saves } => self.scalar_exec(step, exec, saves),
-                Step::ScalarFloat(step, op) => self.scalar_float(step, op)?,
                 Step::Vector(step) => self.vector(step)?,
-                Step::Dual(steps) => {
-                    for step in steps {
-                        self.vector(step)?;
-                    }
-                }
-                &Step::Relative { ref step, source, dest } if self.exec() != 0 => {
-                    let offset = |applies: bool| if applies { self.scalars[M0] } else { 0 };
-                    self.indexed_vector(step, [offset(source), 0, 0, 0], offset(dest))?;
-                }
-                Step::Relative { .. } => {}
-                Step::ScalarLoad(step) => Port { wave: self, space, lds, observer }.scalar_load(step)?,
-                Step::Memory(step) => Port { wave: self, space, lds, observer }.vector_access(step)?,
-                Step::Special(step) => self.special(step)?,
-                Step::Matrix(step) => {
-                    self.matrix(step);
-                    *surcharge += MATRIX_SURCHARGE;
-                    limit = limit.saturating_sub(MATRIX_SURCHARGE);
-                }
-                &Step::Branch { tested, if_zero, target } => {
-                    let taken = (self.words(tested) == 0) == if_zero;
-                    observer.branch(taken);
-                    if taken {
-                        self.pc = target as usize;
-                        if self.executed >= limit {
-                            return Ok(Stop::Paused);
+                Step::Scalar(step) => self.scalar(step),
+                Step::Nothing => {}
+                _ => match black_box(step) {
+                    &Step::Branch { tested, if_zero, target } => {
+                        let taken = (self.words(tested) == 0) == if_zero;
+                        observer.branch(taken);
+                        if taken {
+                            self.pc = target as usize;
+                            if self.executed >= limit {
+                                return Ok(Stop::Paused);
+                            }
+                            continue;
                         }
-                        continue;
                     }
-                }
-                &Step::Call { address, link, next } => {
-                    let address = self.get(address);
-                    self.pc =
-                        program.image.inst_at(address).ok_or(FaultCause::BadJump { address })?.0 as usize;
-                    self.set(link, next);
-                    if self.executed >= limit {
-                        return Ok(Stop::Paused);
+                    &Step::ScalarExec { ref step, exec, saves } => self.scalar_exec(step, exec, saves),
+                    Step::Dual(steps) => {
+                        for step in steps {
+                            self.vector(step)?;
+                        }
                     }
-                    continue;
-                }
-                &Step::Barrier { signals, waits } => {
-                    self.meet(barrier, signals, waits);
-                    if self.state != State::Running {
-                        self.pc += 1;
-                        return Ok(Stop::Blocked);
-                    }
-                }
-                Step::Sleep => limit = 0,
-                Step::End => {
-                    self.state = State::Ended;
-                    barrier.live -= 1;
-                    barrier.arrived -= u32::from(self.signalled > Some(barrier.completed));
-                    barrier.settle();
-                    return Ok(Stop::Ended);
-                }
-                Step::Fault(cause) => return Err(cause.clone().into()),
-                Step::Refused(error) => return Err(Box::new(Halt::Refused((**error).clone()))),
+                    _ => match self.other_step(step, &mut shared, &mut limit, observer)? {
+                        Some(stop) => return Ok(stop),
+                        None => continue,
+                    },
+                },
             }
             self.pc = pc + 1;
         }
+    }
+
+    /// Runs one of the steps that are rare or slow, and moves past it.
+    #[inline(never)]
+    fn other_step(
+        &mut self,
+        step: &Step,
+        shared: &mut Shared<'_, '_>,
+        limit: &mut u64,
+        observer: &mut dyn Observer,
+    ) -> Result<Option<Stop>, Box<Halt>> {
+        let Shared { program, space, lds, barrier, surcharge } = shared;
+        match step {
+            Step::Memory(step) => Port { wave: self, space, lds, observer }.vector_access(step)?,
+            Step::ScalarLoad(step) => Port { wave: self, space, lds, observer }.scalar_load(step)?,
+            Step::ScalarFloat(step, op) => self.scalar_float(step, op)?,
+            &Step::Relative { ref step, source, dest } if self.exec() != 0 => {
+                let offset = |applies: bool| if applies { self.scalars[M0] } else { 0 };
+                self.indexed_vector(step, [offset(source), 0, 0, 0], offset(dest))?;
+            }
+            Step::Relative { .. } => {}
+            Step::Special(step) => self.special(step)?,
+            Step::Matrix(step) => {
+                self.matrix(step);
+                **surcharge += MATRIX_SURCHARGE;
+                *limit = limit.saturating_sub(MATRIX_SURCHARGE);
+            }
+            &Step::Call { address, link, next } => {
+                let address = self.get(address);
+                self.pc = program.image.inst_at(address).ok_or(FaultCause::BadJump { address })?.0 as usize;
+                self.set(link, next);
+                return Ok((self.executed >= *limit).then_some(Stop::Paused));
+            }
+            &Step::Barrier { signals, waits } => self.meet(barrier, signals, waits),
+            Step::Sleep => *limit = 0,
+            Step::End => {
+                self.state = State::Ended;
+                barrier.live -= 1;
+                barrier.arrived -= u32::from(self.signalled > Some(barrier.completed));
+                barrier.settle();
+                return Ok(Some(Stop::Ended));
+            }
+            Step::Fault(cause) => return Err(cause.clone().into()),
+            Step::Refused(error) => return Err(Box::new(Halt::Refused((**error).clone()))),
+            _ => unreachable!("`run` takes the common steps"),
+        }
+        self.pc += 1;
+        Ok((self.state != State::Running).then_some(Stop::Blocked))
     }
 
     fn meet(&mut self, barrier: &mut Barrier, signals: bool, waits: bool) {

@@ -2,12 +2,14 @@
 //!
 //! Every source is made a row first, so that an opcode's own loop sees nothing but rows.
 
-use smallvec::SmallVec;
+use std::sync::LazyLock;
 
 use super::float_mode::{check, flush, flushes_input, flushes_output, map_lanes, scale_and_clamp};
 use super::wave::{Halt, M0, MODE, RowId, Unusual, Wave, Words};
 use crate::FaultCause;
-use crate::row::{Half, MAX_LANES, Row, RowOp, SLOTS, Ty, flag};
+use crate::row::{CallSite, Half, MAX_LANES, Row, RowOp, SLOTS, Simd, Ty, flag};
+
+static LANE_INDEXES: LazyLock<Row> = LazyLock::new(|| Row(std::array::from_fn(|lane| lane as u32)));
 
 /// Some bits of a word.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,28 +45,20 @@ pub(super) enum Change {
     Widen,
 }
 
-/// Work that puts a source into a temporary row.
+/// A scalar register or a constant, copied to each lane of a temporary row. Whichever it is not is zero.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Splat {
+    pub into: RowId,
+    pub register: u8,
+    pub constant: u32,
+}
+
+/// Other work that puts a source into a temporary row.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Prepare {
-    /// A scalar register or a constant; whichever it is not is zero.
-    Splat {
-        into: RowId,
-        register: u8,
-        constant: u32,
-    },
-    Mask {
-        into: RowId,
-        words: Words,
-        constant: u64,
-    },
-    LaneIndex {
-        into: RowId,
-    },
-    Change {
-        into: RowId,
-        from: RowId,
-        change: Change,
-    },
+    Mask { into: RowId, words: Words, constant: u64 },
+    LaneIndex { into: RowId },
+    Change { into: RowId, from: RowId, change: Change },
 }
 
 /// DPP's movement of the first source between lanes.
@@ -94,7 +88,9 @@ pub(super) struct Extras {
 #[derive(Clone)]
 pub(super) struct VectorStep {
     pub op: &'static RowOp,
-    pub prepare: SmallVec<[Prepare; 2]>,
+    pub site: CallSite,
+    pub splats: Vec<Splat>,
+    pub prepare: Vec<Prepare>,
     pub sources: [RowId; 2 * SLOTS],
     /// Whether it reads more than the low words of three sources.
     pub has_many_words: bool,
@@ -120,7 +116,10 @@ impl Wave {
             // The upper half of a wave64 is not computed when it is idle.
             let wide = exec >> 32 != 0;
             self.prepare(step, wide);
-            self.apply(step, &step.sources, wide);
+            step.site.run(
+                #[inline(always)]
+                || self.apply(step, &step.sources, self.exec() >> 32 != 0),
+            );
             self.finish(step, exec, wide);
         }
         Ok(())
@@ -128,19 +127,19 @@ impl Wave {
 
     #[inline(always)]
     fn prepare(&mut self, step: &VectorStep, wide: bool) {
+        for &Splat { into, register, constant } in &step.splats {
+            let value = self.scalars[usize::from(register)] | constant;
+            self.row_mut(into).update(wide, |_, _| value);
+        }
         for &work in &step.prepare {
             match work {
-                Prepare::Splat { into, register, constant } => {
-                    let value = self.scalars[usize::from(register)] | constant;
-                    self.row_mut(into).update(wide, |_, _| value);
-                }
                 Prepare::Mask { into, words, constant } => {
                     let mask = self.words(words) | constant;
                     self.simd.expand(&mut self.rows[into.index()], mask, wide);
                 }
-                Prepare::LaneIndex { into } => self.row_mut(into).update(wide, |lane, _| lane as u32),
+                Prepare::LaneIndex { into } => self.row_mut(into).clone_from(&LANE_INDEXES),
                 Prepare::Change { into, from, change } => {
-                    apply_change(&mut self.results[0], &self.rows[from.index()], change, wide);
+                    apply_change(self.simd, &mut self.results[0], &self.rows[from.index()], change, wide);
                     self.commit(0, into, self.full);
                 }
             }
@@ -314,15 +313,20 @@ fn flush_rows(low: &mut Row, high: &mut Row, ty: Ty) {
     }
 }
 
-#[inline(always)]
-fn apply_change(into: &mut Row, from: &Row, change: Change, wide: bool) {
-    match change {
-        Change::Select { field, keep, flip } => {
-            into.update(wide, |lane, _| field.extract(from[lane]) & keep ^ flip)
-        }
-        Change::Shuffle { low, high, flip } => {
-            into.update(wide, |lane, _| (from[lane] >> low & 0xffff | from[lane] >> high << 16) ^ flip);
-        }
-        Change::Widen => into.update(wide, |lane, _| (Half::from_bits(from[lane] as u16).0 as f32).to_bits()),
-    }
+#[inline(never)]
+fn apply_change(simd: Simd, into: &mut Row, from: &Row, change: Change, wide: bool) {
+    simd.run(
+        #[inline(always)]
+        || match change {
+            Change::Select { field, keep, flip } => {
+                into.update(wide, |lane, _| field.extract(from[lane]) & keep ^ flip)
+            }
+            Change::Shuffle { low, high, flip } => {
+                into.update(wide, |lane, _| (from[lane] >> low & 0xffff | from[lane] >> high << 16) ^ flip);
+            }
+            Change::Widen => {
+                into.update(wide, |lane, _| (Half::from_bits(from[lane] as u16).0 as f32).to_bits())
+            }
+        },
+    );
 }

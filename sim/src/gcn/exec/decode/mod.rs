@@ -14,7 +14,7 @@ use super::step::Step;
 use super::wave::{SCC, Scalar, Words};
 use crate::gcn::isa::{Control, Form, ScalarOp, Semantics};
 use crate::gcn::{Condition, Reg, Value};
-use crate::row::Ty;
+use crate::row::{CallSite, Ty};
 use crate::{Error, FaultCause, Target};
 
 pub(super) fn decode(image: &Image<'_>, index: usize, target: Target) -> Result<Step, Error> {
@@ -55,7 +55,7 @@ impl Decoder<'_> {
             };
         }
         let flag = if op.sets_scc { SCC as u8 } else { Words::SINK.low };
-        let step = ScalarStep { compute: op.compute, sources, dest, flag };
+        let step = ScalarStep { compute: op.compute, site: CallSite::default(), sources, dest, flag };
         Ok(match form {
             Form::SaveExec | Form::WriteExec => {
                 Step::ScalarExec { step, exec: Words::dest(exec), saves: form == Form::SaveExec }
@@ -88,6 +88,7 @@ impl Decoder<'_> {
                 let (sources, flag) = ([Scalar::constant(next); 3], Words::SINK.low);
                 Step::Scalar(ScalarStep {
                     compute: |pc, _, _| (pc, false),
+                    site: CallSite::default(),
                     sources,
                     dest: self.scalar_dest(0, 2)?,
                     flag,

@@ -1,16 +1,14 @@
 //! Decodes vector ALU instructions: how each source becomes a row, and where the result goes.
 
-use smallvec::SmallVec;
-
 use super::operands::Decoder;
 use crate::Error;
 use crate::gcn::Reg;
 use crate::gcn::exec::float_mode::sensitivity;
 use crate::gcn::exec::step::Step;
-use crate::gcn::exec::vector::{Change, Extras, Field, Prepare, VectorStep};
+use crate::gcn::exec::vector::{Change, Extras, Field, Prepare, Splat, VectorStep};
 use crate::gcn::exec::wave::{RowId, Scalar, Unusual, Words};
 use crate::gcn::isa::{self, Form, Semantics};
-use crate::row::{RowOp, SLOTS, Ty};
+use crate::row::{CallSite, RowOp, SLOTS, Ty};
 
 /// The per-source bits of VOP3 and VOP3P modifiers.
 #[derive(Clone, Copy)]
@@ -36,7 +34,9 @@ impl VectorStep {
     fn new(op: &'static RowOp) -> VectorStep {
         VectorStep {
             op,
-            prepare: SmallVec::new(),
+            site: CallSite::default(),
+            splats: Vec::new(),
+            prepare: Vec::new(),
             sources: [RowId(0); 2 * SLOTS],
             has_many_words: op.inputs.len() > 3 || op.inputs.iter().any(|ty| ty.is_wide()),
             dest: RowId(0),
@@ -57,7 +57,8 @@ impl VectorStep {
     fn splat(&mut self, slot: usize, value: Scalar, high: bool) {
         let (register, constant) =
             if high { (value.words.high, value.constant >> 32) } else { (value.words.low, value.constant) };
-        self.fill(slot, |into| Prepare::Splat { into, register, constant: constant as u32 });
+        self.sources[slot] = RowId(slot as u16);
+        self.splats.push(Splat { into: self.sources[slot], register, constant: constant as u32 });
     }
 
     fn change(&mut self, slot: usize, change: Change) {
