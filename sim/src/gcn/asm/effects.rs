@@ -104,11 +104,10 @@ impl Inst {
     pub(crate) fn keeps_other_half(&self) -> bool {
         match self.target.generation() {
             Generation::Gfx8 => false,
-            // Only the opcodes that gfx9 added, which take `op_sel`.
+            // Only the multiply-adds, and the opcodes that gfx9 added, which take `op_sel`.
             Generation::Gfx9 => {
-                let is_old =
-                    ["_legacy_", "v_madak", "v_madmk"].iter().any(|part| self.mnemonic().contains(part));
-                self.operands().len() > 3 && !is_old || matches!(self.opcode(), "v_add_i16" | "v_sub_i16")
+                self.operands().len() > 3 && !self.mnemonic().contains("_legacy_")
+                    || matches!(self.opcode(), "v_add_i16" | "v_sub_i16" | "v_mac_f16")
             }
             _ => true,
         }

@@ -150,6 +150,7 @@ impl Inst {
                 let returns = |m: &Modifier| matches!(&*m.name, "glc" | "sc0") || m.value.contains("RETURN");
                 self.modifiers.iter().any(returns).into()
             }
+            (_, Class::VectorMemory(_)) if self.modifiers.iter().any(|m| &*m.name == "lds") => 0,
             _ => op.dests.into(),
         }
     }

@@ -80,7 +80,7 @@ impl Dispatch {
             entry,
             rows: named_rows.max(RowId::vgpr(resources.vgprs.clamp(3, 256) as u16).index()),
             scratch_bytes: scratch_bytes.next_multiple_of(4),
-            mode: initial_mode(&descriptor)?,
+            mode: initial_mode(&descriptor, target.generation())?,
             user_sgprs: user_sgprs(&descriptor, &arguments.bytes, scratch_bytes)?,
             arguments: arguments.bytes,
             system_sgprs: [
@@ -154,7 +154,7 @@ impl Dispatch {
     }
 }
 
-fn initial_mode(descriptor: &Descriptor<'_>) -> Result<u32, Error> {
+fn initial_mode(descriptor: &Descriptor<'_>, generation: Generation) -> Result<u32, Error> {
     // Each field with its default, offset and mask.
     let fields = [
         ("float_round_mode_32", 0, 0, 3),
@@ -162,7 +162,7 @@ fn initial_mode(descriptor: &Descriptor<'_>) -> Result<u32, Error> {
         ("float_denorm_mode_32", 0, 4, 3),
         ("float_denorm_mode_16_64", 3, 6, 3),
         ("dx10_clamp", 1, 8, 1),
-        ("ieee_mode", 1, 9, 1),
+        ("ieee_mode", (generation < Generation::Gfx12).into(), 9, 1),
         ("fp16_overflow", 0, MODE_HALF_OVERFLOW.trailing_zeros(), 1),
     ];
     fields.into_iter().try_fold(0, |mode, (name, default, offset, mask)| {

@@ -4,6 +4,7 @@ use super::wave::{Halt, MODE_HALF_OVERFLOW, Unusual};
 use crate::row::{Half, Input, Output, Row, Ty};
 
 const MODE_CLAMP_NAN: u32 = 1 << 8;
+const MODE_IEEE: u32 = 1 << 9;
 
 /// The settings that matter to an operation on these types.
 pub(super) fn sensitivity(inputs: &[Ty], output: Option<Ty>) -> u8 {
@@ -61,6 +62,8 @@ pub(super) fn map_lanes(low: &mut Row, high: &mut Row, change: impl Fn(u64) -> u
 
 /// Applies `omod`'s factor and `clamp` to a result.
 pub(super) fn scale_and_clamp(bits: u64, ty: Ty, factor: f64, clamp: bool, mode: u32) -> u64 {
+    // Hardware ignores the factor in IEEE mode, and when results may be denormal.
+    let factor = if mode & MODE_IEEE == 0 && flushes_output(mode, ty) { factor } else { 1.0 };
     let change = |x: f64| match x * factor {
         x if !clamp || x.is_nan() && mode & MODE_CLAMP_NAN == 0 => x,
         x if x > 0.0 => x.min(1.0),

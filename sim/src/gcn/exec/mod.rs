@@ -17,6 +17,7 @@ mod program;
 mod scalar;
 mod space;
 mod special;
+mod staged;
 mod step;
 mod transfer;
 mod vector;

@@ -1,6 +1,6 @@
 //! Runs scalar ALU instructions.
 
-use super::float_mode::{check, flush, flushes_input, flushes_output};
+use super::float_mode::{check, flush, flushes_input, flushes_output, scale_and_clamp};
 use super::wave::{Halt, MODE, Scalar, Wave, Words};
 use crate::gcn::isa::ScalarOp;
 use crate::row::CallSite;
@@ -12,6 +12,16 @@ pub(super) struct ScalarStep {
     pub dest: Words,
     /// SCC, or the sink.
     pub flag: u8,
+}
+
+/// The types of a floating-point step, and the modifiers that gfx12's `v_s_` instructions take.
+pub(super) struct FloatForm {
+    pub op: &'static ScalarOp,
+    /// The bits of the first source that `abs` clears, and that `neg` then flips.
+    pub clear: u64,
+    pub flip: u64,
+    pub factor: f64,
+    pub clamp: bool,
 }
 
 impl Wave {
@@ -46,14 +56,18 @@ impl Wave {
         self.set(exec, mask);
     }
 
-    pub fn scalar_float(&mut self, step: &ScalarStep, op: &ScalarOp) -> Result<(), Box<Halt>> {
-        let mode = self.scalars[MODE];
+    pub fn scalar_float(&mut self, step: &ScalarStep, form: &FloatForm) -> Result<(), Box<Halt>> {
+        let (op, mode) = (form.op, self.scalars[MODE]);
         check(mode, op.output)?;
         let mut inputs = self.inputs(step);
+        inputs[0] = inputs[0] & !form.clear ^ form.flip;
         for (input, &ty) in inputs.iter_mut().zip(op.inputs).filter(|&(_, &ty)| flushes_input(mode, ty)) {
             *input = flush(*input, ty);
         }
-        let value = self.compute(step, inputs);
+        let mut value = self.compute(step, inputs);
+        if let Some(ty) = op.output.filter(|_| form.clamp || form.factor != 1.0) {
+            value = scale_and_clamp(value, ty, form.factor, form.clamp, mode);
+        }
         self.set(
             step.dest,
             op.output.filter(|&ty| flushes_output(mode, ty)).map_or(value, |ty| flush(value, ty)),

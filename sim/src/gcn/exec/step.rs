@@ -7,12 +7,12 @@ use super::buffer::ScalarLoadStep;
 use super::matrix::MatrixStep;
 use super::observer::Observer;
 use super::program::Program;
-use super::scalar::ScalarStep;
+use super::scalar::{FloatForm, ScalarStep};
 use super::space::AddressSpace;
 use super::special::SpecialStep;
+use super::staged::Sequel;
 use super::vector::VectorStep;
 use super::wave::{Halt, M0, Scalar, State, Wave, Words};
-use crate::gcn::isa::ScalarOp;
 use crate::{Error, FaultCause, InstId};
 
 /// An instruction with its operands and target resolved.
@@ -25,7 +25,7 @@ pub(super) enum Step {
         exec: Words,
         saves: bool,
     },
-    ScalarFloat(ScalarStep, &'static ScalarOp),
+    ScalarFloat(ScalarStep, Box<FloatForm>),
     Vector(VectorStep),
     /// A VOPD pair, in an order in which each half reads the old registers.
     Dual(Box<[VectorStep]>),
@@ -36,6 +36,7 @@ pub(super) enum Step {
     },
     ScalarLoad(ScalarLoadStep),
     Memory(MemoryStep),
+    Staged(Box<MemoryStep>, Sequel),
     Special(Box<SpecialStep>),
     Matrix(Box<MatrixStep>),
     /// Taken when whether the registers are zero equals `if_zero`.
@@ -165,6 +166,7 @@ impl Wave {
         let Shared { program, space, lds, barrier, surcharge } = shared;
         match step {
             Step::Memory(step) => Port { wave: self, space, lds, observer }.vector_access(step)?,
+            Step::Staged(load, then) => Port { wave: self, space, lds, observer }.staged_load(load, *then)?,
             Step::ScalarLoad(step) => Port { wave: self, space, lds, observer }.scalar_load(step)?,
             Step::ScalarFloat(step, op) => self.scalar_float(step, op)?,
             &Step::Relative { ref step, source, dest } if self.exec() != 0 => {

@@ -69,6 +69,11 @@ pub(super) const UNSUPPORTED_FAMILIES: &[(&str, Class)] = &[
     ("buffer_store_d16_format_", Class::Image),
     ("ds_bvh_", Class::Image),
     ("ds_gws_", Class::Export),
+    ("v_smfmac_", Class::Unknown),
+    ("v_swmmac_", Class::Unknown),
+    ("v_mfma_scale_", Class::Unknown),
+    ("v_cvt_scalef32_", Class::Unknown),
+    ("v_cvt_sr_", Class::Unknown),
 ];
 
 pub(super) fn table() -> Vec<Op> {
@@ -122,7 +127,7 @@ pub(super) fn table() -> Vec<Op> {
           s_gl1_inv s_icache_inv", Cache, 0, none, nothing()),
         ("s_sendmsg",          Message, 0, m0, special(Special::Message)),
         ("s_sendmsghalt s_wait_event", Message, 0, m0, Unsupported),
-        ("s_sendmsg_rtn_b32 s_sendmsg_rtn_b64", Message, 1, none, Unsupported),
+        ("s_sendmsg_rtn_b32 s_sendmsg_rtn_b64", Message, 1, none, special(Special::Clock)),
         ("exp",                Export, 0, exec, Unsupported),
         ("ds_ordered_count",   Export, 1, exec | m0, Unsupported),
         ("ds_append ds_consume", Class::Lds(Access::Atomic), 1, exec | m0, Unsupported),

@@ -28,6 +28,16 @@ fn mad_f16(a: Half, b: Half, c: Half) -> Half {
     normal(Half(normal(Half(normal(a).0 * normal(b).0)).0 + normal(c).0))
 }
 
+#[inline(always)]
+fn to_i16(x: f64) -> u16 {
+    to_integer(x, i16::MIN.into(), i16::MAX.into()) as u16
+}
+
+#[inline(always)]
+fn to_u16(x: f64) -> u16 {
+    to_integer(x, 0.0, u16::MAX.into()) as u16
+}
+
 /// A value in `min..=1` as a 16-bit fixed-point fraction of `scale`.
 #[inline(always)]
 fn normalized(x: f64, min: f64, scale: f64) -> u16 {
@@ -184,11 +194,13 @@ fn conversions() -> Vec<Op> {
         "v_cvt_f32_f64"         Double |a: f64| a as f32;
         "v_cvt_f16_i16"           Full |a: i16| Half(a.into());
         "v_cvt_f16_u16"           Full |a: u16| Half(a.into());
-        "v_cvt_i16_f16"           Full |a: Half| to_integer(a.0, -32768.0, 32767.0) as u16;
-        "v_cvt_u16_f16"           Full |a: Half| to_integer(a.0, 0.0, 65535.0) as u16;
+        "v_cvt_i16_f16"           Full |a: Half| to_i16(a.0);
+        "v_cvt_u16_f16"           Full |a: Half| to_u16(a.0);
         "v_cvt_pkrtz_f16_f32"     Full |a: f32, b: f32| Pair(half_toward_zero(a), half_toward_zero(b));
         "v_cvt_pk_f16_f32"        Full |a: f32, b: f32| Pair(Half(a.into()), Half(b.into()));
         "v_cvt_pk_bf16_f32"       Full |a: f32, b: f32| Pair(to_bf16(a), to_bf16(b));
+        "v_cvt_pk_i16_f32"        Full |a: f32, b: f32| Pair(to_i16(a.into()), to_i16(b.into()));
+        "v_cvt_pk_u16_f32"        Full |a: f32, b: f32| Pair(to_u16(a.into()), to_u16(b.into()));
         "v_cvt_pk_u8_f32"         Full |a: f32, index: u32, word: u32| insert_byte(a, index, word);
         "v_cvt_pknorm_i16_f32"    Full |a: f32, b: f32| Pair(normalized(a.into(), -1.0, 32767.0), normalized(b.into(), -1.0, 32767.0));
         "v_cvt_pknorm_u16_f32"    Full |a: f32, b: f32| Pair(normalized(a.into(), 0.0, 65535.0), normalized(b.into(), 0.0, 65535.0));

@@ -130,8 +130,8 @@ fn bits() -> Vec<Op> {
         "v_ffbh_u32"          Full |a: u32| found(a.leading_zeros(), 32);
         "v_ffbh_i32"          Full |a: i32| found((a ^ a >> 31).leading_zeros(), 32);
         "v_ffbl_b32"          Full |a: u32| found(a.trailing_zeros(), 32);
-        "v_alignbit_b32"      Full |high: u32, low: u32, n: u32| align_bits(high, low, n);
-        "v_alignbyte_b32"     Full |high: u32, low: u32, n: u32| align_bits(high, low, n << 3);
+        "v_alignbit_b32"      Full |high: u32, low: u32, n: u16| align_bits(high, low, n.into());
+        "v_alignbyte_b32"     Full |high: u32, low: u32, n: u16| align_bits(high, low, u32::from(n) << 3);
         "v_perm_b32"          Full |a: u32, b: u32, s: u32| bytewise(|at| pick_byte(u64::from(a) << 32 | u64::from(b), s >> at));
         "v_bitop3_b32"        Full Selected("bitop3") |a: u32, b: u32, c: u32, table: u32| truth_table(a, b, c, table);
         "v_mbcnt_lo_u32_b32"  Full LaneIndex |a: u32, b: u32, lane: u32| (a & below(lane, 0)).count_ones().wrapping_add(b);

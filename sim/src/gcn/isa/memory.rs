@@ -17,6 +17,8 @@ pub(crate) enum Segment {
     Lds,
     /// Two LDS addresses, with offsets in units of this many elements.
     LdsPair(u32),
+    /// An LDS load that transposes elements of this many bits between lanes.
+    LdsTransposed(u8),
 }
 
 /// The part of a register that an access of under 32 bits fills or takes.
@@ -164,7 +166,7 @@ fn row(name: &[&str], segment: Segment, bytes: u32, transfer: Transfer, returns:
         Segment::Scalar | Segment::ScalarBuffer => Class::ScalarMemory(access),
         Segment::Global | Segment::Scratch | Segment::Buffer => Class::VectorMemory(access),
         Segment::Flat => Class::Flat(access),
-        Segment::Lds | Segment::LdsPair(_) => Class::Lds(access),
+        Segment::Lds | Segment::LdsPair(_) | Segment::LdsTransposed(_) => Class::Lds(access),
     };
     let implicit = Implicit::READS_EXEC.when(!matches!(class, Class::ScalarMemory(_)));
     Op::new(
@@ -191,6 +193,15 @@ pub(super) fn table() -> Vec<Op> {
         if bytes == 4 || bytes == 8 {
             add(&["ds_", verb, "2_", size], Segment::LdsPair(1));
             add(&["ds_", verb, "2st64_", size], Segment::LdsPair(64));
+        }
+    }
+    ops.push(row(&["ds_read_b64_tr_b8"], Segment::LdsTransposed(8), 8, LOAD, true));
+    ops.push(row(&["ds_read_b64_tr_b16"], Segment::LdsTransposed(16), 8, LOAD, true));
+    for &(name, _, _, bytes, transfer) in TRANSFERS {
+        if matches!(transfer, Transfer::Load { part: Part::Whole, .. }) && bytes <= 16 && bytes != 8 {
+            let op =
+                row(&["global_", &name.replace("load", "load_lds")], Segment::Global, bytes, transfer, false);
+            ops.push(Op { implicit: op.implicit | Implicit::READS_M0, ..op });
         }
     }
     for &(name, _, (verb, ty), bytes, operands, update) in ATOMICS {

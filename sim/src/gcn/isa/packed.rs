@@ -78,6 +78,8 @@ fn pairs() -> Vec<Op> {
         "v_pk_max_f16"       Full Packed |a: Halves, b: Halves| each(a, b, |a, b| Half(a.0.most(b.0)));
         "v_pk_minimum_f16"   Full Packed |a: Halves, b: Halves| each(a, b, |a, b| Half(a.0.least_or_nan(b.0)));
         "v_pk_maximum_f16"   Full Packed |a: Halves, b: Halves| each(a, b, |a, b| Half(a.0.most_or_nan(b.0)));
+        "v_pk_minimum3_f16"  Full Packed |a: Halves, b: Halves, c: Halves| each3(a, b, c, |a, b, c| Half(a.0.least_or_nan(b.0).least_or_nan(c.0)));
+        "v_pk_maximum3_f16"  Full Packed |a: Halves, b: Halves, c: Halves| each3(a, b, c, |a, b, c| Half(a.0.most_or_nan(b.0).most_or_nan(c.0)));
         "v_pk_add_f32"       Full Packed |a: Pair<f32>, b: Pair<f32>| each(a, b, |a, b| a + b);
         "v_pk_mul_f32"       Full Packed |a: Pair<f32>, b: Pair<f32>| each(a, b, |a, b| a * b);
         "v_pk_fma_f32"       Full Packed |a: Pair<f32>, b: Pair<f32>, c: Pair<f32>| each3(a, b, c, f32::mul_add);

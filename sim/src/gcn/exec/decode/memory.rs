@@ -4,6 +4,7 @@ use super::operands::Decoder;
 use crate::Error;
 use crate::gcn::exec::access::{Addressing, MemoryStep, Payload};
 use crate::gcn::exec::buffer::{BufferAddressing, ScalarLoadStep};
+use crate::gcn::exec::staged::{STAGE, Sequel};
 use crate::gcn::exec::step::Step;
 use crate::gcn::exec::wave::{RowId, Scalar};
 use crate::gcn::isa::{MemoryOp, Segment, Transfer};
@@ -20,14 +21,23 @@ impl Decoder<'_> {
             }
             Segment::Global | Segment::Flat | Segment::Scratch => self.flat(op, &mut payload)?,
             Segment::Buffer => Addressing::Buffer(self.buffer(op, &mut payload)?),
-            Segment::Lds => Addressing::Lds(self.lds(op, &mut payload)?),
+            Segment::Lds | Segment::LdsTransposed(_) => Addressing::Lds(self.lds(op, &mut payload)?),
             Segment::LdsPair(stride) => {
                 let unit = i64::from(stride * op.bytes);
                 offset = self.offset("offset0")? * unit;
                 Addressing::LdsPair(self.lds(op, &mut payload)?, (self.offset("offset1")? * unit) as u32)
             }
         };
-        Ok(Step::Memory(MemoryStep { addressing, offset, payload }))
+        let mut step = MemoryStep { addressing, offset, payload };
+        Ok(match (op.segment, op.transfer) {
+            (Segment::LdsTransposed(bits), _) => Step::Staged(Box::new(step), Sequel::Transpose(bits)),
+            (_, Transfer::Load { .. }) if payload.dest.is_none() => {
+                self.flag("lds");
+                step.payload.dest = Some(STAGE);
+                Step::Staged(Box::new(step), Sequel::ToLds)
+            }
+            _ => Step::Memory(step),
+        })
     }
 
     fn offset(&mut self, name: &str) -> Result<i64, Error> {
@@ -88,20 +98,21 @@ impl Decoder<'_> {
         })
     }
 
-    /// `data, index and offset, descriptor, scalar offset`
+    /// `[data,] index and offset, descriptor, scalar offset`
     fn buffer(&mut self, op: MemoryOp, payload: &mut Payload) -> Result<BufferAddressing, Error> {
-        if self.inst.modifiers().iter().any(|modifier| &*modifier.name == "lds") {
-            return Err(self.unsupported("a buffer load into LDS"));
+        let goes_to_lds = matches!(op.transfer, Transfer::Load { .. }) && self.inst.dest_count() == 0;
+        let address = usize::from(!goes_to_lds);
+        self.expect_operands(address + 3)?;
+        if !goes_to_lds {
+            self.data(0, op, payload)?;
         }
-        self.expect_operands(4)?;
-        self.data(0, op, payload)?;
         payload.dest = (self.inst.dest_count() > 0).then_some(payload.data[0]);
         let (has_index, has_offset) = (self.flag("idxen"), self.flag("offen"));
         let words = u16::from(has_index) + u16::from(has_offset);
-        let first = if words == 0 { RowId(0) } else { self.rows(1, words)? };
+        let first = if words == 0 { RowId(0) } else { self.rows(address, words)? };
         Ok(BufferAddressing {
-            descriptor: self.sgprs(2, 4)?.first.into(),
-            scalar_offset: self.scalar(3, Ty::B32)?,
+            descriptor: self.sgprs(address + 1, 4)?.first.into(),
+            scalar_offset: self.scalar(address + 2, Ty::B32)?,
             index: has_index.then_some(first),
             offset: has_offset.then_some(first.plus(has_index.into())),
             picks_rule: self.target.is_rdna(),
@@ -111,7 +122,7 @@ impl Decoder<'_> {
     /// `[dest,] address[, data[, data]]`
     fn lds(&self, op: MemoryOp, payload: &mut Payload) -> Result<RowId, Error> {
         let (address, words) = (self.inst.dest_count(), op.bytes.div_ceil(4) as u16);
-        let accesses = if op.segment == Segment::Lds { 1 } else { 2 };
+        let accesses = if matches!(op.segment, Segment::LdsPair(_)) { 2 } else { 1 };
         let data = match op.transfer {
             Transfer::Load { .. } => 0,
             Transfer::Store { .. } => accesses,

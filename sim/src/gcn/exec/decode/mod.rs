@@ -9,11 +9,11 @@ mod vector;
 use operands::Decoder;
 
 use super::image::Image;
-use super::scalar::ScalarStep;
+use super::scalar::{FloatForm, ScalarStep};
 use super::step::Step;
 use super::wave::{SCC, Scalar, Words};
 use crate::gcn::isa::{Control, Form, ScalarOp, Semantics};
-use crate::gcn::{Condition, Reg, Value};
+use crate::gcn::{Class, Condition, Reg, Value};
 use crate::row::{CallSite, Ty};
 use crate::{Error, FaultCause, Target};
 
@@ -46,8 +46,10 @@ impl Decoder<'_> {
         let mut written = self.inst.dest_count()..self.inst.operands().len();
         let exec = Reg { count: op.output.map_or(1, words), ..Reg::exec(self.target.wave()) };
         let mut sources = [Scalar::ZERO; 3];
+        let takes_modifiers = matches!(self.inst.class(), Class::Vector(_));
         for (source, &ty) in sources.iter_mut().zip(op.inputs) {
             *source = match (written.next(), ty, form) {
+                (Some(index), ..) if takes_modifiers => self.modified_scalar(index, ty)?,
                 (Some(index), ..) => self.scalar(index, ty)?,
                 (None, Ty::Flag, _) => Scalar::reg(Reg::SCC),
                 (None, _, Form::Tied) => self.scalar(0, ty)?,
@@ -60,9 +62,20 @@ impl Decoder<'_> {
             Form::SaveExec | Form::WriteExec => {
                 Step::ScalarExec { step, exec: Words::dest(exec), saves: form == Form::SaveExec }
             }
-            _ if super::float_mode::sensitivity(op.inputs, op.output) != 0 => Step::ScalarFloat(step, op),
+            _ if super::float_mode::sensitivity(op.inputs, op.output) != 0 => {
+                Step::ScalarFloat(step, Box::new(self.float_form(op, takes_modifiers)?))
+            }
             _ => Step::Scalar(step),
         })
+    }
+
+    fn float_form(&mut self, op: &'static ScalarOp, takes_modifiers: bool) -> Result<FloatForm, Error> {
+        if !takes_modifiers {
+            return Ok(FloatForm { op, clear: 0, flip: 0, factor: 1.0, clamp: false });
+        }
+        let (source, sign) = (self.operand(1)?, if op.inputs[0].is_16_bit() { 15 } else { 31 });
+        let [clear, flip] = [source.abs, source.neg].map(|on| u64::from(on) << sign);
+        Ok(FloatForm { op, clear, flip, factor: self.output_factor(op.output)?, clamp: self.flag("clamp") })
     }
 
     fn control(&mut self, control: Control) -> Result<Step, Error> {

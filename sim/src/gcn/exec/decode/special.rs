@@ -142,8 +142,13 @@ impl Decoder<'_> {
                 value: self.scalar(0, Ty::B32)?,
                 field: Field { offset, width: 4, signed: false },
             },
+            Special::Clock
+                if self.inst.operands().len() > 1 && !self.inst.to_string().contains("REALTIME") =>
+            {
+                return Err(self.unsupported(format!("`{}`", self.inst)));
+            }
             Special::Clock => SpecialStep::GetRegister {
-                dest: self.scalar_dest(0, 2)?,
+                dest: self.scalar_dest(0, if self.inst.opcode().ends_with("b32") { 1 } else { 2 })?,
                 register: HardwareRegister::Clock,
                 field: Field { width: 64, ..Field::WORD },
             },

@@ -131,7 +131,7 @@ impl Decoder<'_> {
             step.writes_exec = form == Form::CompareExec;
         }
         let (field, preserves) = self.dest_field(op, form, selects)?;
-        let factor = self.output_factor(op)?;
+        let factor = self.output_factor(op.output)?;
         if clamp || factor != 1.0 || movement.is_some() || field != Field::WORD {
             step.extras = Some(Box::new(Extras { movement, factor, clamp, field, preserves }));
         }
@@ -246,8 +246,8 @@ impl Decoder<'_> {
         Ok((if keeps { Field::half(high) } else { Field::WORD }, keeps))
     }
 
-    fn output_factor(&mut self, op: &RowOp) -> Result<f64, Error> {
-        if !op.output.is_some_and(Ty::is_float) {
+    pub fn output_factor(&mut self, output: Option<Ty>) -> Result<f64, Error> {
+        if !output.is_some_and(Ty::is_float) {
             return Ok(1.0);
         }
         match (self.number("mul")?, self.number("div")?) {
