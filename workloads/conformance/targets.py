@@ -38,7 +38,8 @@ def named(names: str) -> tuple[Target, ...]:
 
 
 MAIN = named("gfx803 gfx900 gfx942 gfx1030 gfx1030-w64 gfx1100 gfx1200")
-OTHER = named("gfx906 gfx908 gfx90a gfx950 gfx1010 gfx1100-w64 gfx1151 gfx1200-w64")
+OTHER = named("gfx906 gfx908 gfx90a gfx950 gfx1010 gfx1100-w64 gfx1151 gfx1200-w64 gfx1201")
 PARITY = named("gfx900 gfx942 gfx1030 gfx1100 gfx1200")
 TRITON = named("gfx942 gfx1100 gfx1200")
+TRITON_OTHER = named("gfx90a gfx950 gfx1030")
 R600 = named("cypress cayman")

@@ -17,7 +17,7 @@ def jobs(wavetune: Wavetune, is_sample: bool) -> Iterator[Job]:
         return Job(row, name, lambda: [attempt(name, lambda: wavetune.run(make(target)))])
 
     cases = triton_cases.cases()
-    for number, target in enumerate(targets.TRITON):
+    for number, target in enumerate(targets.TRITON + (() if is_sample else targets.TRITON_OTHER)):
         for case in [*cases[number:4:3], cases[4]] if is_sample else cases:
             yield job("triton", target, case.name, case.workload)
     for target in targets.MAIN + targets.OTHER:

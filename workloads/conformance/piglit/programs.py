@@ -3,6 +3,7 @@
 import re
 import shlex
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 from .. import llvm
@@ -35,6 +36,7 @@ class Program:
         return llvm.opencl(name, self.source, target, [*options, *flags], version)
 
 
+@cache
 def programs() -> list[Program]:
     """Every program that has something to run."""
     paths = sorted(p for p in (ROOT / "piglit").rglob("*") if p.suffix in (".cl", ".program_test"))

@@ -4,7 +4,7 @@ import re
 import tomllib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
 from .. import llvm, targets
@@ -59,10 +59,11 @@ def jobs(wavetune: Wavetune, is_sample: bool) -> Iterator[Job]:
 
 def _run(wavetune: Wavetune, program: Program, target: Target, build: Build) -> list[Outcome]:
     skipped, runnable = [], []
+    compiled = cache(partial(_code, program, target, build))
     for number in range(len(program.tests)):
         try:
             case = cases.case(program, number)
-            code = _code(program, target, build)
+            code = compiled()
             runnable.append(case)
         except cases.NotApplicableError as reason:
             skipped.append(Outcome(cases.title(program, number), Status.SKIPPED, str(reason)))
