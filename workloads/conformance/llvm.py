@@ -1,11 +1,13 @@
 """Cached calls of clang, llc, llvm-mc and lld."""
 
+import contextlib
 import functools
 import os
 import re
 import signal
 import subprocess
-from collections.abc import Sequence
+import tempfile
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from .cache import ROOT, RefusedError, cached
@@ -29,8 +31,6 @@ def call(command: Sequence[str], data: bytes) -> bytes:
     """Pipes `data` through a tool."""
     environment = {
         **os.environ,
-        "ROCM_DEVICE_LIB_PATH": str(DEVICE_LIBS),
-        "HIP_DEVICE_LIB_PATH": str(DEVICE_LIBS),
         "LLVM_DISABLE_SYMBOLIZATION": "1",
         "GLIBC_TUNABLES": "glibc.malloc.hugetlb=1",  # Fewer page faults.
     }
@@ -56,6 +56,38 @@ def pipe(name: str, command: Sequence[str], data: bytes) -> Path:
     return cached(name, [_version(command[0]), *command, data], lambda: call(command, data))
 
 
+@functools.cache
+def _built_ins() -> list[tuple[str, str]]:
+    """Each symbol of the OpenCL library, with its name in OpenCL C."""
+    library = (DEVICE_LIBS / "opencl.bc").read_bytes()
+    listing = call(["llvm-nm-22", "--extern-only", "--defined-only", "-j", "-"], library)
+    symbols = []
+    for symbol in listing.decode().split():
+        mangled = re.match(r"_Z(\d+)(.*)", symbol)
+        symbols.append((symbol, mangled[2][: int(mangled[1])] if mangled else symbol))
+    return symbols
+
+
+@contextlib.contextmanager
+def _libraries_for(source: str, version: int) -> Iterator[str]:
+    """The device libraries, less the built-in functions that `source` never names.
+
+    Loading all 12,000 of those would be more than half of clang's work.
+    """
+    words = set(re.findall(r"\w+", source))
+    wanted = "".join(
+        f"declare void @{symbol}()\n@use.{symbol} = addrspace(1) global ptr @{symbol}\n"
+        for symbol, name in _built_ins()
+        if name in words
+    )
+    link = [f"llvm-link-{version}", "--only-needed", "-", str(DEVICE_LIBS / "opencl.bc")]
+    part = pipe("libraries/opencl.bc", link, wanted.encode())
+    with tempfile.TemporaryDirectory() as folder:
+        for library in DEVICE_LIBS.iterdir():
+            Path(folder, library.name).symlink_to(part if library.name == "opencl.bc" else library)
+        yield folder
+
+
 def opencl(
     name: str, source: str, target: Target, flags: Sequence[str] = (), version: int = 22
 ) -> Path:
@@ -69,7 +101,15 @@ def opencl(
         machine = [f"clang-{version}", "-target", TRIPLE]
         machine += ["-mwavefrontsize64"] if target.forces_wave64 else []
     common = [f"-mcpu={target.cpu}", "-O2", "-w", "-fno-crash-diagnostics", *flags, *output]
-    return pipe(name, [*machine, *common, "-x", "cl", "-", "-o", "-"], source.encode())
+    command = [*machine, *common, "-x", "cl", "-", "-o", "-"]
+
+    def make() -> bytes:
+        if target.is_r600:
+            return call(command, source.encode())
+        with _libraries_for(source, version) as folder:
+            return call([*command, f"--rocm-device-lib-path={folder}"], source.encode())
+
+    return cached(name, [_version(command[0]), *command, source], make)
 
 
 def llc(stem: str, ir: bytes, target: Target, version: int = 22) -> Path:
