@@ -1,7 +1,9 @@
 """Turns a `[test]` section into a launch, and judges what it wrote."""
 
 import re
+import tomllib
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Self
 
 import numpy as np
@@ -20,6 +22,8 @@ _ARGUMENT = re.compile(
 )
 _MAX_GROUP = 256  # What clang compiles an OpenCL kernel for, unless the kernel says otherwise.
 _UNWRITTEN = 0xCD
+_PADDING = 256
+_ERRATA = tomllib.loads(Path(__file__).with_name("errata.toml").read_text())
 
 
 class NotApplicableError(Exception):
@@ -60,7 +64,8 @@ class Operand:
 
     def mismatch(self, memory: Array) -> str | None:
         want = self.data[:, : self.width].ravel()
-        got = memory.view(want.dtype).reshape(self.data.shape)[:, : self.width].ravel()
+        rows = memory.view(want.dtype)[: self.data.size].reshape(self.data.shape)
+        got = rows[:, : self.width].ravel()
         if want.dtype.kind == "f":
             with np.errstate(all="ignore"):
                 step = np.abs(want - np.nextafter(want, np.copysign(np.inf, want))).astype(float)
@@ -109,6 +114,11 @@ def case(program: Program, number: int) -> Case:
     if any(re.match(r"\d+\s+(image|sampler)", value) for _, value in section):
         raise NotApplicableError("uses images")
     inputs, outputs = _operands(section, "arg_in"), _operands(section, "arg_out")
+    name = title(program, number)
+    for correction in _ERRATA["corrections"]:
+        if re.search(correction["case"], name):
+            outputs[0].data.reshape(correction["of"], -1)[correction["at"]] = correction["value"]
+    padding = _PADDING * any(re.search(pattern, name) for pattern in _ERRATA["overruns"])
     buffers, arguments = {}, list[Argument]()
     for index, operand in sorted((outputs | inputs).items()):
         data = operand.data.ravel().copy()
@@ -117,12 +127,12 @@ def case(program: Program, number: int) -> Case:
         elif operand.is_buffer:
             if index not in inputs:
                 data.view(np.uint8).fill(_UNWRITTEN)
-            buffers[f"t{number}_{index}"] = Buffer(data)
+            buffers[f"t{number}_{index}"] = Buffer(np.pad(data, (0, padding)) if padding else data)
             arguments.append(f"t{number}_{index}")
         else:
             arguments.append(Value.of(data))
     expected = {f"t{number}_{index}": operand for index, operand in outputs.items()}
-    return Case(title(program, number), _launch(settings, arguments), buffers, expected)
+    return Case(name, _launch(settings, arguments), buffers, expected)
 
 
 def _operands(section: Section, wanted: str) -> dict[int, Operand]:
