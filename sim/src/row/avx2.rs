@@ -9,20 +9,30 @@ use super::survey::Survey;
 
 type Vectors = [__m256i; 8];
 
-/// Calls `work` with the index of each eight lanes, and with their bits of `mask` as sign bits.
-#[target_feature(enable = "avx2")]
-#[inline]
-fn each_vector(mask: u64, wide: bool, mut work: impl FnMut(usize, __m256)) {
-    let mut half = |first: usize, word: u32| {
-        for index in 0..4 {
-            let shifts = std::array::from_fn::<i32, 8, _>(|lane| 31 - (8 * index + lane) as i32);
-            work(first + index, cast(_mm256_sllv_epi32(_mm256_set1_epi32(word as i32), cast(shifts))));
+/// For each lane, the shift that makes its bit of a mask the sign bit.
+const SHIFTS: [[i32; 8]; 4] = [
+    [31, 30, 29, 28, 27, 26, 25, 24],
+    [23, 22, 21, 20, 19, 18, 17, 16],
+    [15, 14, 13, 12, 11, 10, 9, 8],
+    [7, 6, 5, 4, 3, 2, 1, 0],
+];
+
+/// Runs the body with the index of each eight lanes, and with their bits of the mask as sign bits. A
+/// closure would not always be inlined.
+macro_rules! each_vector {
+    ($mask:expr, $wide:expr, |$index:ident, $on:ident| $body:expr) => {
+        for half in 0..2 {
+            let word = _mm256_set1_epi32(($mask >> (32 * half)) as i32);
+            for (quarter, &shifts) in SHIFTS.iter().enumerate() {
+                let ($index, $on): (usize, __m256) =
+                    (4 * half + quarter, cast(_mm256_sllv_epi32(word, cast(shifts))));
+                $body;
+            }
+            if !$wide {
+                break;
+            }
         }
     };
-    half(0, mask as u32);
-    if wide {
-        half(4, (mask >> 32) as u32);
-    }
 }
 
 #[target_feature(enable = "avx2")]
@@ -36,7 +46,7 @@ fn pick(on: __m256, if_on: __m256i, if_off: __m256i) -> __m256i {
 pub(super) fn merge(into: &mut Row, from: &Row, mask: u64) {
     let zero = _mm256_setzero_si256();
     let (into, from): (&mut Vectors, &Vectors) = (cast_mut(&mut into.0), cast_ref(&from.0));
-    each_vector(mask, mask >> 32 != 0, |index, on| {
+    each_vector!(mask, mask >> 32 != 0, |index, on| {
         // Seeing a blend stored where it was loaded, LLVM would use a masked store, which is slow on Zen.
         let change = pick(on, _mm256_xor_si256(from[index], into[index]), zero);
         into[index] = _mm256_xor_si256(into[index], change);
@@ -47,7 +57,7 @@ pub(super) fn merge(into: &mut Row, from: &Row, mask: u64) {
 #[inline]
 pub(super) fn expand(into: &mut Row, mask: u64, wide: bool) {
     let into: &mut Vectors = cast_mut(&mut into.0);
-    each_vector(mask, wide, |index, on| into[index] = _mm256_srai_epi32(cast(on), 31));
+    each_vector!(mask, wide, |index, on| into[index] = _mm256_srai_epi32(cast(on), 31));
 }
 
 #[target_feature(enable = "avx2")]
@@ -69,7 +79,7 @@ pub(super) fn mask(flags: &Row, wide: bool) -> u64 {
 pub(super) fn is_uniform(row: &Row, lanes: u64) -> bool {
     let first = _mm256_set1_epi32(row[super::first_lane(lanes)] as i32);
     let (row, mut uneven): (&Vectors, _) = (cast_ref(&row.0), _mm256_setzero_si256());
-    each_vector(lanes, lanes >> 32 != 0, |index, on| {
+    each_vector!(lanes, lanes >> 32 != 0, |index, on| {
         uneven = _mm256_or_si256(uneven, _mm256_xor_si256(pick(on, row[index], first), first));
     });
     _mm256_testz_si256(uneven, uneven) != 0
@@ -85,7 +95,7 @@ pub(super) fn survey(offsets: &mut Row, words: &Row, shift: u32, lanes: u64, ste
     let mut even = _mm256_add_epi32(first, _mm256_mullo_epi32(distances, splat(step)));
     let (mut least, mut most, mut gaps) = (first, first, splat(0));
     let (offsets, words): (&mut Vectors, &Vectors) = (cast_mut(&mut offsets.0), cast_ref(&words.0));
-    each_vector(lanes, lanes >> 32 != 0, |index, on| {
+    each_vector!(lanes, lanes >> 32 != 0, |index, on| {
         let own = pick(on, _mm256_add_epi32(words[index], splat(shift)), first);
         (least, most) = (_mm256_min_epu32(least, own), _mm256_max_epu32(most, own));
         gaps = _mm256_or_si256(gaps, _mm256_xor_si256(pick(on, own, even), even));

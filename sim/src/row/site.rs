@@ -17,7 +17,7 @@ pub(crate) struct CallSites(HashMap<usize, CallSite>);
 impl CallSites {
     /// The site for the function at this address.
     pub fn of(&mut self, function: usize) -> CallSite {
-        let next = CallSite(self.0.len() as u8);
+        let next = CallSite(self.0.len() as u8 % 32);
         *self.0.entry(function).or_insert(next)
     }
 }
@@ -29,7 +29,7 @@ impl CallSite {
         macro_rules! tree {
             ($site:expr;) => { copy::<{ $site }, R>(call) };
             ($site:expr; $bit:literal $($rest:literal)*) => {
-                if self.0 & $bit == 0 { tree!($site; $($rest)*) } else { tree!($site | $bit; $($rest)*) }
+                if self.0 < $site + $bit { tree!($site; $($rest)*) } else { tree!($site + $bit; $($rest)*) }
             };
         }
         tree!(0; 16 8 4 2 1)

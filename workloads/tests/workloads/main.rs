@@ -3,6 +3,7 @@
 mod binaries;
 mod builtins;
 mod data_files;
+mod determinism;
 mod refusals;
 mod toolchain;
 mod workload_files;

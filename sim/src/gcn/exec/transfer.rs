@@ -83,11 +83,8 @@ fn read<const N: usize>(memory: &[u8], at: u32) -> u32 {
 /// Whether eight offsets rise by `step`. Rows of a 2-D workgroup often do, where the whole wave's do not.
 #[inline(always)]
 fn rise_by(step: usize, offsets: &[u32; 8]) -> bool {
-    let mut even = [0; 8];
-    for (lane, offset) in even.iter_mut().enumerate() {
-        *offset = offsets[0].wrapping_add((lane * step) as u32);
-    }
-    even == *offsets
+    let gap = |lane: usize| offsets[lane].wrapping_sub(offsets[0]) ^ (lane * step) as u32;
+    gap(7) == 0 && gap(1) | gap(2) | gap(3) | gap(4) | gap(5) | gap(6) == 0
 }
 
 /// Reads `N` bytes for each active lane. Other lanes get any value.

@@ -152,6 +152,8 @@ pub(super) struct Wave {
     /// The mask of every lane.
     pub full: u64,
     pub wide: bool,
+    /// The register that holds the upper half of the mask.
+    exec_high: u8,
     pub simd: Simd,
 }
 
@@ -170,6 +172,7 @@ impl Wave {
             unusual: Unusual::default(),
             full: size.full_mask(),
             wide: size == WaveSize::Wave64,
+            exec_high: if size == WaveSize::Wave64 { EXEC as u8 + 1 } else { ZERO },
             simd,
         }
     }
@@ -186,7 +189,8 @@ impl Wave {
 
     #[inline(always)]
     pub fn exec(&self) -> u64 {
-        self.pair(EXEC) & self.full
+        // One wide load of two words that were just stored apart would stall.
+        u64::from(self.scalars[EXEC]) | u64::from(self.scalars[usize::from(self.exec_high)]) << 32
     }
 
     #[inline(always)]

@@ -1,0 +1,55 @@
+# `make`, `make test`, `make validate` and `make bench` need only Rust.
+
+CARGO ?= cargo
+# `dev` builds faster and runs slower.
+PROFILE ?= release
+TARGET_DIR := $(abspath $(or $(CARGO_TARGET_DIR),target))
+WAVETUNE := $(TARGET_DIR)/$(PROFILE:dev=debug)/wavetune
+export WAVETUNE_CONFORMANCE_CACHE ?= $(TARGET_DIR)/conformance
+VENV := $(WAVETUNE_CONFORMANCE_CACHE)/venv/bin
+
+.PHONY: compare build test lint bench validate tools conformance kernels fuzz
+
+# Every built-in, before and after the passes. The table, CSV and charts land in wavetune-out/.
+compare: build
+	"$(WAVETUNE)" compare $(ARGS)
+
+build:
+	$(CARGO) build --locked --profile $(PROFILE)
+
+test:
+	$(CARGO) test --locked --workspace
+
+lint: tools
+	$(CARGO) fmt --all --check
+	$(CARGO) fmt --manifest-path reports/fuzz/Cargo.toml --check
+	$(CARGO) clippy --locked --workspace --all-targets -- -D warnings
+	$(CARGO) clippy --manifest-path reports/fuzz/Cargo.toml --target-dir "$(TARGET_DIR)" --all-targets -- -D warnings
+	RUSTDOCFLAGS='-D warnings' $(CARGO) doc --locked --workspace --no-deps
+	cd workloads/conformance && "$(VENV)/ruff" check && "$(VENV)/ruff" format --check
+	cd workloads && "$(VENV)/mypy" --config-file conformance/mypy.ini -p conformance
+	shellcheck .ci/run reports/examples/*.slurm reports/fuzz/*.sh workloads/conformance/*.sh
+
+# Oclgrind and PoCL are run side by side if they are installed.
+bench:
+	$(CARGO) bench --locked --workspace --bench '*'
+
+# Simulated against measured cycles. TRACES names a folder of hardware traces to replay too.
+validate:
+	$(CARGO) run --locked --profile $(PROFILE) -p wavetune-sim --example validate -- $(TRACES)
+
+# Installs LLVM, PoCL, piglit and the Python packages, on Debian.
+tools:
+	workloads/conformance/setup.sh
+
+# ARGS=--sample runs a part of every suite.
+conformance: build tools
+	cd workloads && "$(VENV)/python" -m conformance --wavetune "$(WAVETUNE)" $(ARGS)
+
+# Recompiles the built-ins' embedded code, or that of KERNELS. It needs LLVM 19 and 22.
+kernels:
+	$(CARGO) run --locked -p wavetune-workloads --example kernels -- $(KERNELS)
+	$(CARGO) test --locked -p wavetune-workloads -- --ignored
+
+fuzz:
+	reports/fuzz/run.sh $(ARGS)

@@ -1,0 +1,66 @@
+//! Assembly text, as compilers write it and as people save it.
+
+use wavetune_sim::gcn::Inst;
+use wavetune_sim::{Code, ErrorKind, RunOptions};
+
+use crate::{run, text};
+
+const BODY: &str = "v_cmp_gt_u32_e32 vcc, 10, v0 | s_and_saveexec_b64 s[8:9], vcc | s_cbranch_execz .Lend
+    v_mul_lo_u32 v2, v0, v0 | global_store_dword v1, v2, s[4:5] offset:4 | .Lend:";
+
+#[test]
+fn a_file_runs_the_same_however_it_was_saved() {
+    let clean = text(BODY);
+    let shout = |line: &str| match line.trim().split_once(' ') {
+        Some((word, rest)) if !word.starts_with('.') => format!("{} {rest}\n", word.to_uppercase()),
+        _ => format!("{line}\n"),
+    };
+    let want: Vec<u32> =
+        (0..12).map(|at: u32| if (1..=10).contains(&at) { (at - 1).pow(2) } else { 0 }).collect();
+    for saved in [
+        clean.clone(),
+        clean.replace('\n', "\r\n"),
+        format!("\u{feff}{clean}"),
+        clean.trim_end().into(),
+        clean.replace(' ', "\t"),
+        clean.replace(", ", ","),
+        clean.replace("k:\n", "k: "),
+        clean.lines().map(shout).collect(),
+        clean.replace('\n', " ; größer: s_endpgm\n"),
+        clean.replace('\n', " // a; \"b\n"),
+        clean.replace('\n', "\n# s_endpgm\n"),
+        clean.replace('\n', " /* a */\n/* b\n s_endpgm\n */ "),
+    ] {
+        let (_, [got, _]) = run(&saved, 1, [&[0; 12], &[0]], &RunOptions::default()).expect(&saved);
+        assert_eq!(got, want, "{saved}");
+    }
+}
+
+#[test]
+fn printing_keeps_every_line() {
+    let text = text(BODY).replace('\n', "\t; kept\n").trim_end().to_owned() + "\n";
+    assert_eq!(Code::parse(&text, None).unwrap().to_string(), text);
+}
+
+#[test]
+fn the_target_comes_from_the_file_and_must_agree_with_the_caller() {
+    let parse =
+        |text: &str, target: Option<&str>| Code::parse(text, target.map(|name| name.parse().unwrap()));
+    assert_eq!(parse(&text(BODY), None).unwrap().target().to_string(), "gfx900");
+    assert_eq!(parse("s_endpgm", Some("gfx1030-w64")).unwrap().target().to_string(), "gfx1030-w64");
+    for (text, target, kind) in [
+        (text(BODY), Some("gfx1100"), ErrorKind::BadInput),
+        ("s_endpgm".into(), None, ErrorKind::BadInput),
+        (text(BODY).replace("gfx900", "gfx700"), None, ErrorKind::Unsupported),
+    ] {
+        assert_eq!(parse(&text, target).unwrap_err().kind(), kind, "{text}");
+    }
+}
+
+#[test]
+fn sizes_are_those_of_llvm_mc() {
+    for line in include_str!("sizes.txt").lines().filter(|line| !line.starts_with('#')) {
+        let [target, size, inst] = line.splitn(3, ' ').collect::<Vec<_>>()[..] else { panic!("{line}") };
+        assert_eq!(Inst::parse(inst, target.parse().unwrap()).unwrap().size().to_string(), size, "{line}");
+    }
+}
