@@ -1,1 +1,1 @@
-"""Kernels of our own in Triton and HIP, checked against numpy."""
+"""Kernels of our own in Triton, HIP and OpenCL C, checked against numpy."""

@@ -1,4 +1,4 @@
-"""Runs the Triton and HIP kernels."""
+"""Runs the Triton, HIP and OpenCL library kernels."""
 
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -8,7 +8,7 @@ from ..command import Wavetune, attempt
 from ..outcomes import Job, Row
 from ..targets import Target
 from ..workload import Workload
-from . import hip, triton_cases
+from . import collectives, hip, library, triton_cases
 
 
 def jobs(wavetune: Wavetune, is_sample: bool) -> Iterator[Job]:
@@ -25,3 +25,9 @@ def jobs(wavetune: Wavetune, is_sample: bool) -> Iterator[Job]:
             if version > 19 or target.cpu != "gfx950":  # LLVM 19 is older than gfx950.
                 make = partial(hip.workload, version=version, level=level)
                 yield job("hip", target, f"clang-{version} {level}", make)
+    elements = list(library.TYPES)
+    for number, target in enumerate(targets.MAIN + (() if is_sample else targets.OTHER)):
+        yield job("collectives", target, "collectives", collectives.workload)
+        for element in [elements[number % len(elements)]] if is_sample else elements:
+            work = partial(library.run, wavetune, element, target)
+            yield Job(Row("math", target.name), element, work)

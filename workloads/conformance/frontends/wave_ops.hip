@@ -64,3 +64,22 @@ extern "C" __global__ void float_atomics(float *out, const unsigned *in) {
   __atomic_fetch_max(&out[1], value, __ATOMIC_RELAXED);
   __atomic_fetch_min(&out[2], value, __ATOMIC_RELAXED);
 }
+
+static __device__ __attribute__((noinline)) unsigned fibonacci(unsigned n) {
+  return n < 2 ? n : fibonacci(n - 1) + fibonacci(n - 2);
+}
+static __device__ unsigned square(unsigned n) { return n * n; }
+static __device__ unsigned weight(unsigned n) { return WEIGHTS[n % 8]; }
+__device__ unsigned (*functions[3])(unsigned) = {fibonacci, square, weight};
+
+// Lanes call different functions through a table, and one of those recurses.
+extern "C" __global__ void calls(unsigned *out, const unsigned *in) {
+  out[item()] = functions[in[item()] % 3](in[item()] % 7);
+}
+
+// The sum and the largest value, by atomics on doubles, of values rounded to bf16.
+extern "C" __global__ void double_atomics(double *out, const unsigned *in) {
+  double value = float(__bf16(float(in[item()])));
+  __atomic_fetch_add(&out[0], value, __ATOMIC_RELAXED);
+  __atomic_fetch_max(&out[1], value, __ATOMIC_RELAXED);
+}

@@ -50,7 +50,9 @@ class Batch:
 
 def batches(family: str, kernels: int) -> list[Batch]:
     """The first `kernels` kernels of the family `nested`, `gotos` or `arithmetic`."""
-    write = {"nested": grammar.nested, "gotos": grammar.gotos, "arithmetic": arithmetic.kernel}[family]
+    write = {"nested": grammar.nested, "gotos": grammar.gotos, "arithmetic": arithmetic.kernel}[
+        family
+    ]
     result = []
     for first in range(0, kernels, SIZE):
         names = tuple(f"{family}_{n}" for n in range(first, min(first + SIZE, kernels)))
