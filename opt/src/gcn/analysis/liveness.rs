@@ -2,11 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use wavetune_sim::WaveSize;
-use wavetune_sim::gcn::{Bank, Inst, Reg, Value};
+use wavetune_sim::gcn::{Bank, Class, Inst, Reg};
 
 use super::RegSet;
 use crate::gcn::ir::{BlockId, Exit, Function, InstExt, Item, Point};
+
+/// `flat_scratch` and `xnack_mask`, which memory instructions use without naming them.
+const MEMORY_SETUP: Reg = Reg::scalar(Reg::MODE.first + 1, Reg::SCALARS - Reg::MODE.first - 1);
 
 /// The live scalar registers at the start of each block. Calls, returns and unknown instructions read all.
 /// Deleting an edge or a reader leaves it valid, if cautious.
@@ -60,15 +62,16 @@ impl Liveness {
 
     /// Turns what is live after an instruction into what is live before it.
     pub fn step_back(live: &mut RegSet, inst: &Inst) {
-        if inst.is_opaque() {
+        // A trap handler is passed the queue's address in SGPRs.
+        if inst.is_opaque() || inst.opcode() == "s_trap" {
             *live = RegSet::ALL;
             return;
         }
         let is_scalar = |reg: &&Reg| reg.bank == Bank::Scalar;
         inst.writes().iter().filter(is_scalar).for_each(|&reg| live.put(reg, false));
         inst.reads().iter().filter(is_scalar).for_each(|&reg| live.put(reg, true));
-        if inst.operands().iter().any(|o| matches!(&o.value, Value::Symbol(name) if name.ends_with("vccz"))) {
-            live.put(Reg::vcc(WaveSize::Wave64), true);
+        if inst.is_vmem() || matches!(inst.class(), Class::ScalarMemory(_)) {
+            live.put(MEMORY_SETUP, true);
         }
     }
 }

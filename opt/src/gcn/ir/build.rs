@@ -2,7 +2,7 @@
 
 use hashbrown::HashMap;
 use wavetune_sim::Profile;
-use wavetune_sim::gcn::{Flow, Statement};
+use wavetune_sim::gcn::{Class, Flow, Inst, Statement};
 
 use super::source::{branch_target, is_symbol_char};
 use super::{Block, BlockId, Branch, Counts, Exit, Flaw, Function, Item, Source, Span};
@@ -41,6 +41,12 @@ impl<'m> Source<'m> {
         function.verify()?;
         Ok(function)
     }
+}
+
+/// Debugger branches, fork and join, relative calls and sub-vector loops.
+fn is_unknown_branch(inst: &Inst) -> bool {
+    inst.class() == Class::Unknown
+        && ["s_cbranch", "s_call", "s_subvector", "s_rfe"].iter().any(|name| inst.opcode().starts_with(name))
 }
 
 /// A label that a block names, in its conditional branch or its exit.
@@ -85,6 +91,7 @@ impl<'m> Builder<'_, 'm> {
             Statement::Text if item.remark().is_some_and(|words| words.starts_with("%bb.")) => {
                 self.start_block(item);
             }
+            Statement::Text if item.opens_inline_asm() => self.append(item),
             Statement::Text => self.pending.push(item),
         }
         Ok(())
@@ -108,6 +115,9 @@ impl<'m> Builder<'_, 'm> {
 
     fn add_instruction(&mut self, flow: Flow<'m>, item: Item<'m>, index: usize) -> Result<(), Flaw> {
         match flow {
+            Flow::Next if item.inst().is_some_and(is_unknown_branch) => {
+                return Err(Flaw::new(item.number(), format!("`{}` may branch anywhere", item.text())));
+            }
             Flow::Next | Flow::Call => self.append(item),
             Flow::End => {
                 self.append(item);

@@ -16,7 +16,8 @@ use wavetune_sim::gcn::{Bank, Class, Inst, Reg};
 
 use crate::Verdict;
 use crate::gcn::context::Context;
-use crate::gcn::ir::{BlockId, Function, InstExt, Item};
+use crate::gcn::ir::{Function, InstExt, Item, Point};
+use crate::gcn::repair;
 
 const ON: &str = "s_set_gpr_idx_on";
 const OFF: &str = "s_set_gpr_idx_off";
@@ -25,21 +26,25 @@ const REACH: usize = 19;
 
 pub(super) fn run(function: &mut Function<'_>, context: &mut Context<'_, '_>) {
     for block in function.layout().collect::<Vec<_>>() {
-        let is_on =
-            |index: &usize| function[block].items[*index].inst().is_some_and(|inst| inst.opcode() == ON);
-        let ons: Vec<_> = (0..function[block].items.len()).filter(is_on).collect();
+        let items = &function[block].items;
+        let has = |index: &usize, opcode| items[*index].inst().is_some_and(|inst| inst.opcode() == opcode);
+        let (ons, mut deleted) =
+            (Vec::from_iter((0..items.len()).filter(|index| has(index, ON))), Vec::new());
         // After a merge the first `on` still stands, so each need only be checked against the one before.
-        let originals: Vec<_> = ons.iter().map(|&index| function[block].items[index].clone()).collect();
-        for (pair, items) in ons.windows(2).zip(originals.windows(2)) {
-            let (Some(first), Some(second)) = (items[0].inst(), items[1].inst()) else { continue };
-            match objection(first, second, &function[block].items[pair[0] + 1..pair[1]]) {
-                Some(reason) => drop(context.record(items[1].number(), Verdict::Blocked, reason)),
+        for pair in ons.windows(2) {
+            let (Some(first), Some(second)) = (items[pair[0]].inst(), items[pair[1]].inst()) else {
+                continue;
+            };
+            let (line, between) = (items[pair[1]].number(), pair[0] + 1..pair[1]);
+            match objection(first, second, &items[between.clone()]) {
+                Some(reason) => drop(context.record(line, Verdict::Blocked, reason)),
                 None => {
-                    merge(function, block, pair[0] + 1..pair[1] + 1);
-                    context.record(items[1].number(), Verdict::Rewritten, "it repeats the bracket before it");
+                    deleted.extend(between.filter(|index| has(index, OFF)).chain([pair[1]]));
+                    context.record(line, Verdict::Rewritten, "it repeats the bracket before it");
                 }
             }
         }
+        deleted.into_iter().rev().for_each(|index| repair::delete(function, Point { block, index }));
     }
 }
 
@@ -67,14 +72,4 @@ fn objection(first: &Inst, second: &Inst, between: &[Item<'_>]) -> Option<String
         };
         Some(format!("`{}` on line {} {effect}", item.text(), item.number()))
     })
-}
-
-fn merge(function: &mut Function<'_>, block: BlockId, range: std::ops::Range<usize>) {
-    for index in range {
-        let item = &function[block].items[index];
-        if item.inst().is_some_and(|inst| matches!(inst.opcode(), ON | OFF)) {
-            // The item keeps its place, since the other brackets are known by theirs.
-            function.items_mut(block)[index] = Item::Gap { was_alu: false };
-        }
-    }
 }

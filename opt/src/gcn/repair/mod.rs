@@ -11,7 +11,7 @@ pub(crate) use delay::unpair_delays;
 pub(crate) use new_edge::{may_add_branches, prepare_skip};
 pub(crate) use wait_states::missing_wait_states;
 use wavetune_sim::Generation;
-use wavetune_sim::gcn::{Bank, Class, Inst, Reg};
+use wavetune_sim::gcn::{Class, Inst, Reg};
 
 use super::ir::{Direction, Function, InstExt, Item, Point, Scan};
 
@@ -20,6 +20,8 @@ const SALU_WRITES: u16 = 0x0001;
 const VALU_VCC_WRITES: u16 = 0x0002;
 const VALU_SGPR_WRITES: u16 = 0x0e00;
 const VALU_VGPR_WRITES: u16 = 0xf000;
+
+const SGPRS: Reg = Reg::scalar(0, 106);
 
 /// Deletes a scalar instruction, with the stall that was meant for it. Earlier items keep their places.
 pub(crate) fn delete(function: &mut Function<'_>, point: Point) {
@@ -58,8 +60,15 @@ fn filler(function: &Function<'_>, before: Point, after: Point, was_alu: bool) -
     if function.target.family() == "gfx1010" && follows(scalar_load_not_fenced) {
         return Some("s_mov_b32 null, 0".into());
     }
-    if function.target.generation() == Generation::Gfx12 && follows(valu_sgpr_write_not_committed) {
-        return Some(alu_wait(function, !VALU_SGPR_WRITES));
+    if function.target.generation() == Generation::Gfx12 {
+        // Of what is deleted, only a scalar ALU instruction can have read an SGPR. A branch can have read VCC.
+        let lacks =
+            |regs, field| if is_uncommitted(function, before, after, regs, field) { field } else { 0 };
+        let sgprs = if was_alu { lacks(SGPRS, VALU_SGPR_WRITES) } else { 0 };
+        let fields = sgprs | lacks(Reg::vcc(function.target.wave()), VALU_VCC_WRITES);
+        if fields != 0 {
+            return Some(alu_wait(function, !fields));
+        }
     }
     (missing_wait_states(function, before, after) > 0).then(|| "s_nop 0".into())
 }
@@ -70,14 +79,19 @@ fn scalar_load_not_fenced(inst: &Inst) -> Scan {
     Scan::of(matches!(inst.class(), Class::ScalarMemory(_)), drains || inst.class() == Class::Scalar)
 }
 
-/// On gfx12 a scalar read of any SGPR commits the VALU's writes of them all, and LLVM relies on that.
-fn valu_sgpr_write_not_committed(inst: &Inst) -> Scan {
-    let has_sgpr = |regs: &[Reg]| regs.iter().any(|reg| reg.bank == Bank::Scalar && reg.first < 106);
-    let waits = inst.is_alu_wait() && inst.immediate().is_some_and(|fields| fields & VALU_SGPR_WRITES == 0);
-    Scan::of(
-        inst.is_valu() && has_sgpr(inst.writes()),
-        waits || matches!(inst.class(), Class::ScalarMemory(_)),
-    )
+/// On gfx12 a VALU may read what a VALU wrote to `regs` only once that is committed: by a wait, a memory
+/// access, or a scalar read of any of them. LLVM relies on all three.
+fn is_uncommitted(function: &Function<'_>, before: Point, after: Point, regs: Reg, field: u16) -> bool {
+    let commits = |inst: &Inst| match inst.class() {
+        Class::Scalar | Class::Branch => inst.reads().iter().any(|read| read.overlaps(regs)),
+        Class::ScalarMemory(_) | Class::VectorMemory(_) => true,
+        _ => inst.is_alu_wait() && inst.immediate().is_some_and(|fields| fields & field == 0),
+    };
+    let finds = |point, direction, uses: fn(&Inst, Reg) -> bool| {
+        let is_use = |inst: &Inst| (inst.is_valu() || inst.is_opaque()) && uses(inst, regs);
+        function.may_find(point, direction, |inst| Scan::of(is_use(inst), commits(inst)))
+    };
+    finds(before, Direction::Backward, Inst::writes_reg) && finds(after, Direction::Forward, Inst::reads_reg)
 }
 
 fn alu_wait(function: &Function<'_>, fields: u16) -> String {

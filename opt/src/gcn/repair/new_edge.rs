@@ -30,6 +30,9 @@ pub(crate) fn prepare_skip(
     if function.target.family() == "gfx1010" {
         return Err("on gfx10.1 the region's instructions may be what cures a hazard");
     }
+    if function.target.generation() >= Generation::Gfx12 && region.iter().any(|i| i.class() == Class::Image) {
+        return Err("a later wait may count on the region's image operations");
+    }
     if Counter::ALL.iter().any(|counter| counter.is_relied_on(function, from, to, region)) {
         return Err("a later wait counts on the region's memory operations");
     }

@@ -2,7 +2,7 @@
 //!
 //! Each rule is as wide as the hardware's or wider. The price of a false alarm is one `s_nop 0`.
 
-use wavetune_sim::gcn::{Access, Bank, Class, Inst, Rate, Reg};
+use wavetune_sim::gcn::{Access, Bank, Class, Inst, Operand, Rate, Reg};
 use wavetune_sim::{Target, WaveSize};
 
 use crate::gcn::ir::{Direction, Function, InstExt, Point};
@@ -23,10 +23,10 @@ pub(crate) fn missing_wait_states(function: &Function<'_>, before: Point, after:
     };
     let mut missing = 0;
     for &(producer, back) in &producers {
-        let reach = if matches!(producer.class(), Class::Matrix { .. }) { window } else { ORDINARY };
+        let reach = if may_be_matrix(producer) { window } else { ORDINARY };
         for &(consumer, ahead) in consumers.iter().filter(|(_, ahead)| back + ahead < reach) {
             let needed = if target.is_rdna() {
-                on_rdna(producer, consumer)
+                on_rdna(target, producer, consumer)
             } else {
                 on_gcn(target, producer, consumer)
             };
@@ -40,36 +40,39 @@ fn longest(rules: &[(bool, u32)]) -> u32 {
     rules.iter().filter(|rule| rule.0).map(|rule| rule.1).max().unwrap_or(0)
 }
 
-fn on_rdna(first: &Inst, second: &Inst) -> u32 {
+fn on_rdna(target: Target, first: &Inst, second: &Inst) -> u32 {
+    let is_scalar_memory = |inst: &Inst| matches!(inst.class(), Class::ScalarMemory(_));
     let is_atomic =
         matches!(first.class(), Class::VectorMemory(Access::Atomic) | Class::Flat(Access::Atomic));
     longest(&[
         (is_atomic && second.opcode() == "s_denorm_mode", 3),
         (first.class() == Class::Mode && touches_mode(second), 2),
         (first.class() == Class::Image && second.is_vmem(), 1),
+        // gfx10.1 can replay a run of scalar loads, as GCN does.
+        (target.family() == "gfx1010" && is_scalar_memory(first) && is_scalar_memory(second), 1),
     ])
 }
 
 fn on_gcn(target: Target, first: &Inst, second: &Inst) -> u32 {
     if first.class() == Class::Unknown || second.class() == Class::Unknown {
-        return ORDINARY;
+        return if may_be_matrix(first) { MATRIX } else { ORDINARY };
     }
     let is_memory = |inst: &Inst| inst.is_vmem() || matches!(inst.class(), Class::ScalarMemory(_));
     let is_wide = |reg: &Reg| reg.bank != Bank::Scalar && reg.count > 2;
     let clobbers = |is_wanted: &dyn Fn(&Reg) -> bool| {
         first.reads().iter().filter(|reg| is_wanted(reg)).any(|&reg| second.writes_reg(reg))
     };
-    let uses_m0 = second.class() != Class::Scalar || second.is_opaque();
+    let uses_m0 = match second.class() {
+        Class::Scalar => second.is_opaque(),
+        Class::Vector(_) => {
+            let is_direct = |name: &str| name.ends_with("lds_direct");
+            second.reads_reg(Reg::M0) || second.operands().iter().filter_map(Operand::symbol).any(is_direct)
+        }
+        _ => true,
+    };
     let general = longest(&[
         (first.opcode().starts_with("s_set") && first.class() != Class::Branch && !is_gpr_idx(first), 2),
-        (
-            first.writes_reg(Reg::M0)
-                && !is_gpr_idx(first)
-                && uses_m0
-                && !matches!(second.class(), Class::Vector(_)),
-            1,
-        ),
-        (first.writes_reg(Reg::M0) && second.opcode().starts_with("v_interp"), 1),
+        (first.writes_reg(Reg::M0) && !is_gpr_idx(first) && uses_m0, 1),
         (first.is_vmem() && second.is_valu() && clobbers(&is_wide), if target.cdna() >= 3 { 2 } else { 1 }),
         // Neighbouring accesses form a clause, which is replayed whole after a page fault.
         (is_memory(first) && is_memory(second) && first.is_vmem() == second.is_vmem(), 1),
@@ -101,12 +104,16 @@ fn after_valu(target: Target, first: &Inst, second: &Inst) -> u32 {
         || first.opcode().starts_with("v_cvt_s")
         || first.opcode().contains("_mixhi_");
     longest(&[
-        (feeds_sgpr && second.is_vmem(), 5),
+        ((feeds_sgpr || sets_exec) && second.is_vmem(), 5),
         (feeds_sgpr && (is_lane || second.opcode().starts_with("v_div_fmas")), 4),
         (reads_flag || sets_exec && crosses_lanes, 5),
         (feeds_vgpr && (crosses_lanes || is_matrix(second)), 2),
         (sets_exec && (is_lane || is_matrix(second) || is_accumulator_move), 4),
-        (is_matrix(first) && (shares_vgpr || overwrites_input || is_matrix(second)), MATRIX),
+        // An indexed move may reach any VGPR.
+        (
+            is_matrix(first) && (shares_vgpr || overwrites_input || is_matrix(second) || is_gpr_idx(second)),
+            MATRIX,
+        ),
         (shares_vgpr && (is_accumulator_move || first.opcode().starts_with("v_dot")), 3),
         (
             target.cdna() == 2
@@ -118,6 +125,10 @@ fn after_valu(target: Target, first: &Inst, second: &Inst) -> u32 {
         (is_cdna3 && feeds_sgpr && second.is_valu(), 2),
         (is_cdna3 && shares_vgpr && second.is_valu() && (is_late || is_lane), 1),
     ])
+}
+
+fn may_be_matrix(inst: &Inst) -> bool {
+    matches!(inst.class(), Class::Matrix { .. } | Class::Unknown)
 }
 
 fn touches_mode(inst: &Inst) -> bool {
