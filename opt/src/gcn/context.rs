@@ -1,9 +1,10 @@
 //! What a pass is given beside its function.
 
 use std::borrow::Cow;
+use std::cell::RefCell;
 use std::collections::BTreeMap;
 
-use wavetune_sim::gcn::{Costs, Module};
+use wavetune_sim::gcn::{Costs, Module, Resources};
 use wavetune_sim::{Error, LineNumber, Machine, Target};
 
 use super::ir::Source;
@@ -18,6 +19,8 @@ pub(crate) struct Setting<'a> {
     pub safety: Safety,
     pub machine: Cow<'a, Machine>,
     pub costs: Costs,
+    /// What the latest kernel to be asked about needs. Finding out reads the whole file.
+    resources: RefCell<Option<(String, Option<Resources>)>>,
 }
 
 impl<'a> Setting<'a> {
@@ -33,7 +36,19 @@ impl<'a> Setting<'a> {
             safety,
             costs: Costs::new(&machine)?,
             machine,
+            resources: RefCell::default(),
         })
+    }
+
+    /// The same, for other options that ask for the same machine and safety.
+    pub fn with(&self, options: Options<'a>) -> Setting<'a> {
+        Setting { options, ..self.clone() }
+    }
+
+    pub fn resources(&self, kernel: &str) -> Option<Resources> {
+        let mut latest = self.resources.borrow_mut();
+        latest.take_if(|(name, _)| name != kernel);
+        latest.get_or_insert_with(|| (kernel.into(), self.module.resources(kernel).ok())).1
     }
 
     pub fn runs(&self, pass: Pass) -> bool {
@@ -95,12 +110,24 @@ impl<'c, 'a> Context<'c, 'a> {
         let pays = saving > least;
         match self.planned(line) {
             Some(choice) if choice != pays => {
-                (choice, "simulation favoured it over the cost model's choice".into())
+                let effect = if saving > 0.0 { "save" } else { "cost" };
+                let alone = format!("the change would {effect} {:.1} cycles a visit", saving.abs());
+                (choice, self.overruled(&alone))
             }
             _ if pays => (true, format!("the change saves {saving:.1} cycles a visit")),
             _ if saving > 0.0 => (false, format!("the change would save only {saving:.1} cycles a visit")),
             _ => (false, format!("the change would cost {:.1} cycles a visit", saving.abs())),
         }
+    }
+
+    /// The reason for a choice that the plan made against the model's view of the site alone.
+    pub fn overruled(&self, alone: &str) -> String {
+        let why = match self.setting.options.model {
+            Model::Search => "simulation found otherwise",
+            _ if self.setting.options.remove_all => "cost was not to count",
+            _ => "the estimate for the whole function, as laid out, says otherwise",
+        };
+        format!("{alone}, but {why}")
     }
 
     pub fn record(&mut self, line: LineNumber, verdict: Verdict, reason: impl Into<String>) -> &mut Decision {

@@ -8,8 +8,8 @@ use wavetune_sim::{Error, LineNumber, Site};
 
 use super::context::{Context, Plan, Setting};
 use super::ir::{Function, Source};
-use super::models::smoothed;
-use super::{passes, unanalysed};
+use super::models::{count_slowest_waves, smoothed};
+use super::{passes, refine, unanalysed};
 use crate::{Decision, Explanation, Model, Options, Pass, Skip, SourceLine};
 
 pub(crate) fn explain(module: &Module, options: &Options<'_>) -> Result<Explanation, Error> {
@@ -20,9 +20,10 @@ pub(crate) fn explain(module: &Module, options: &Options<'_>) -> Result<Explanat
     let ours = setting(&Model::Measured)?;
     let mut explanation =
         Explanation { skips: Vec::new(), safety: ours.safety, unanalysed: Vec::new(), notes: ours.notes() };
+    let plans: Vec<_> = settings.iter().map(|setting| refine::plan(&source, setting)).collect();
     for span in source.functions() {
         match source.function(&span, options.profile) {
-            Ok(function) => explanation.skips.extend(skips(&function, &settings)),
+            Ok(function) => explanation.skips.extend(skips(&function, &settings, &plans)),
             Err(flaw) => explanation.unanalysed.push(Decision {
                 function: span.name.map(str::to_owned),
                 ..unanalysed(Pass::RemoveExecz, flaw)
@@ -37,11 +38,16 @@ pub(crate) fn explain(module: &Module, options: &Options<'_>) -> Result<Explanat
 }
 
 /// Each model runs on a copy, so that its verdict on an outer skip reflects those on the inner ones.
-fn skips(function: &Function<'_>, settings: &[Setting<'_>]) -> impl Iterator<Item = Skip> + use<> {
-    let (mut skips, plan) = (BTreeMap::new(), Plan::default());
-    for setting in settings {
-        let context = Context::new(setting, &plan, Pass::RemoveExecz);
-        for judgement in passes::judge_skips(&mut function.clone(), &context) {
+fn skips(
+    function: &Function<'_>,
+    settings: &[Setting<'_>],
+    plans: &[Plan],
+) -> impl Iterator<Item = Skip> + use<> {
+    let mut skips = BTreeMap::new();
+    for (setting, plan) in settings.iter().zip(plans) {
+        let (context, mut copy) = (Context::new(setting, plan, Pass::RemoveExecz), function.clone());
+        count_slowest_waves(&mut copy, setting);
+        for judgement in passes::judge_skips(&mut copy, &context) {
             let Some(branch) = function[judgement.block].branch() else { continue };
             let skip = skips.entry(judgement.line).or_insert_with(|| {
                 let site =

@@ -6,12 +6,13 @@ mod explain;
 mod ir;
 mod models;
 mod passes;
+mod refine;
 mod repair;
 mod search;
 
 use context::{Context, Plan, Setting};
 pub(crate) use explain::explain;
-use ir::{Flaw, Function, Source};
+use ir::{Flaw, Function, Source, Span};
 pub(crate) use search::search;
 use wavetune_sim::gcn::Module;
 use wavetune_sim::{Code, Error};
@@ -20,11 +21,21 @@ use crate::{Decision, Optimized, Options, Pass, Verdict};
 
 pub(crate) fn optimize(module: &Module, options: &Options<'_>) -> Result<Optimized, Error> {
     let source = Source::new(module);
+    let setting = Setting::new(&source, options)?;
     let mut plan = Plan::default();
     if options.remove_all {
         plan.passes.extend([(Pass::RemoveExecz, true), (Pass::RestoreExecz, false)]);
+    } else {
+        plan = refine::plan(&source, &setting);
     }
-    Ok(rewrite(&source, &Setting::new(&source, options)?, &plan))
+    Ok(rewrite(&source, &setting, &plan))
+}
+
+/// A function, with the counts that the model works from.
+fn open<'m>(source: &Source<'m>, span: &Span<'m>, setting: &Setting<'_>) -> Result<Function<'m>, Flaw> {
+    let mut function = source.function(span, setting.options.profile)?;
+    models::count_slowest_waves(&mut function, setting);
+    Ok(function)
 }
 
 /// Runs the passes on each function, and puts the file together again.
@@ -35,11 +46,9 @@ fn rewrite(source: &Source<'_>, setting: &Setting<'_>, plan: &Plan) -> Optimized
     for span in source.functions() {
         let Some(&first) = passes.first() else { break };
         let start = decisions.len();
-        match rigidity.clone().map_or_else(|| source.function(&span, setting.options.profile), Err) {
+        match rigidity.clone().map_or_else(|| open(source, &span, setting), Err) {
             Ok(mut function) => {
-                for &pass in &passes {
-                    decisions.extend(run_verified(pass, &mut function, setting, plan));
-                }
+                decisions.extend(run_passes(&mut function, setting, plan));
                 if decisions[start..].iter().any(|decision| decision.verdict.is_change()) {
                     lines.extend_from_slice(&module.lines()[copied..span.lines.start]);
                     lines.extend(function.lines().cloned());
@@ -54,6 +63,13 @@ fn rewrite(source: &Source<'_>, setting: &Setting<'_>, plan: &Plan) -> Optimized
     let code = if copied == 0 { module.clone() } else { Module::from_lines(module.target(), lines) };
     let (safety, notes) = (Some(setting.safety), setting.notes());
     Optimized { safety, notes, ..Optimized::new(Code::Gcn(code), decisions) }
+}
+
+fn run_passes(function: &mut Function<'_>, setting: &Setting<'_>, plan: &Plan) -> Vec<Decision> {
+    passes::schedule(setting)
+        .into_iter()
+        .flat_map(|pass| run_verified(pass, function, setting, plan))
+        .collect()
 }
 
 /// Runs one pass and repairs after it. If the verifier then objects, the pass is undone.

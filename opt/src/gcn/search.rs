@@ -8,7 +8,7 @@ use wavetune_sim::{Code, Cycles, Error, LineNumber};
 
 use super::context::{Plan, Setting};
 use super::ir::Source;
-use super::rewrite;
+use super::{refine, rewrite};
 use crate::{Model, Optimized, Options, Pass, Verdict};
 
 /// The passes whose decisions are a matter of cost.
@@ -68,12 +68,12 @@ impl Search<'_, '_> {
             ..Plan::default()
         };
         let options = Options { model: Model::Llvm, passes: None, ..self.setting.options.clone() };
-        let llvm = rewrite(self.source, &Setting { options, ..self.setting.clone() }, &Plan::default());
+        let llvm = rewrite(self.source, &self.setting.with(options), &Plan::default());
         let removed = llvm.decisions.iter().filter(|d| d.pass == Pass::RemoveExecz && d.verdict.is_change());
         let sites = removed.map(|decision| ((decision.pass, decision.line), true)).collect();
         let as_llvm = Plan { sites, ..only(&[], &[]) };
         vec![
-            Plan::default(),
+            refine::plan(self.source, &self.setting),
             only(&[], &WEIGHED[..3]),
             only(&[], &[]),
             only(&[Pass::RemoveExecz], &[]),

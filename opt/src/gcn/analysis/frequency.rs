@@ -2,35 +2,60 @@
 
 use crate::gcn::ir::{BlockId, Function};
 
-pub(crate) struct Frequency(Vec<u64>);
+pub(crate) struct Frequency {
+    blocks: Vec<u64>,
+    /// The waves that entered the function.
+    pub entries: u64,
+}
 
 impl Frequency {
     pub fn new(function: &Function<'_>) -> Frequency {
-        let mut flow = Flow { function, counts: vec![0; function.block_count()] };
-        for block in function.layout() {
-            let Some(branch) = function[block].branch() else { continue };
-            for taken in [true, false] {
-                if let Some(next) = function[block].successor(taken) {
-                    flow.counts[next.index()] =
-                        flow.counts[next.index()].saturating_add(branch.counts.of(taken));
-                }
-            }
-        }
-        flow.pour_along_chains();
+        let flow = Flow::new(function);
         // What the first branch saw beyond its incoming edges came in at the entry.
-        let chain = std::iter::successors(Some(Function::ENTRY), |&block| flow.only_successor(block));
-        let chain: Vec<_> = chain.take(function.block_count()).collect();
-        if let Some((branch, last)) = chain.last().and_then(|&last| Some((function[last].branch()?, last))) {
-            let entries = branch.counts.visits().saturating_sub(flow.counts[last.index()]);
-            chain.iter().for_each(|block| {
-                flow.counts[block.index()] = flow.counts[block.index()].saturating_add(entries)
-            });
-        }
-        Frequency(flow.counts)
+        let surplus = |last: BlockId| {
+            Some(function[last].branch()?.counts.visits().saturating_sub(flow.counts[last.index()]))
+        };
+        let entries = flow.entry_chain().last().copied().and_then(surplus).unwrap_or(0);
+        flow.entered(entries)
+    }
+
+    /// For a function that may have lost the branches that told how often it was entered.
+    pub fn with_entries(function: &Function<'_>, entries: u64) -> Frequency {
+        Flow::new(function).entered(entries)
     }
 
     pub fn of(&self, block: BlockId) -> u64 {
-        self.0.get(block.index()).copied().unwrap_or(0)
+        self.blocks.get(block.index()).copied().unwrap_or(0)
+    }
+
+    /// The blocks that waves ran, each with the one that they most likely first came from. It is a reverse
+    /// postorder that takes the more travelled successor first.
+    pub fn arrivals(&self, function: &Function<'_>) -> Vec<(BlockId, Option<BlockId>)> {
+        let (mut is_seen, mut order) = (vec![false; function.block_count()], Vec::new());
+        let mut work = vec![(Function::ENTRY, false)];
+        while let Some((block, is_done)) = work.pop() {
+            if is_done {
+                order.push(block);
+            } else if !std::mem::replace(&mut is_seen[block.index()], true) {
+                work.push((block, true));
+                let hot = self.along(function, block, true) > self.along(function, block, false);
+                let travelled =
+                    [hot, !hot].into_iter().filter(|&taken| self.along(function, block, taken) > 0);
+                let next = travelled.filter_map(|taken| function[block].successor(taken));
+                work.extend(next.filter(|&to| function.is_laid_out(to)).map(|to| (to, false)));
+            }
+        }
+        let mut sources: Vec<Option<(u64, BlockId)>> = vec![None; function.block_count()];
+        let arrive = |block: BlockId| {
+            let from = sources[block.index()].map(|(_, from)| from);
+            for taken in [true, false] {
+                let Some(to) = function[block].successor(taken) else { continue };
+                sources[to.index()] =
+                    sources[to.index()].max(Some((self.along(function, block, taken), block)));
+            }
+            (block, from)
+        };
+        order.into_iter().rev().map(arrive).collect()
     }
 
     /// The visits to one edge out of a block.
@@ -44,7 +69,37 @@ struct Flow<'f, 'm> {
     counts: Vec<u64>,
 }
 
-impl Flow<'_, '_> {
+impl<'f, 'm> Flow<'f, 'm> {
+    /// The visits that come from branches.
+    fn new(function: &'f Function<'m>) -> Flow<'f, 'm> {
+        let mut flow = Flow { function, counts: vec![0; function.block_count()] };
+        for block in function.layout() {
+            let Some(branch) = function[block].branch() else { continue };
+            for taken in [true, false] {
+                if let Some(next) = function[block].successor(taken) {
+                    flow.add(next, branch.counts.of(taken));
+                }
+            }
+        }
+        flow.pour_along_chains();
+        flow
+    }
+
+    fn entered(mut self, entries: u64) -> Frequency {
+        self.entry_chain().into_iter().for_each(|block| self.add(block, entries));
+        Frequency { blocks: self.counts, entries }
+    }
+
+    /// The blocks from the entry to the first branch.
+    fn entry_chain(&self) -> Vec<BlockId> {
+        let chain = std::iter::successors(Some(Function::ENTRY), |&block| self.only_successor(block));
+        chain.take(self.function.block_count()).collect()
+    }
+
+    fn add(&mut self, block: BlockId, visits: u64) {
+        self.counts[block.index()] = self.counts[block.index()].saturating_add(visits);
+    }
+
     fn only_successor(&self, block: BlockId) -> Option<BlockId> {
         self.function[block].successor(false).filter(|_| self.function[block].branch().is_none())
     }
@@ -58,7 +113,7 @@ impl Flow<'_, '_> {
         let mut ready: Vec<_> = self.function.layout().filter(|block| waiting[block.index()] == 0).collect();
         while let Some(block) = ready.pop() {
             let Some(next) = self.only_successor(block) else { continue };
-            self.counts[next.index()] = self.counts[next.index()].saturating_add(self.counts[block.index()]);
+            self.add(next, self.counts[block.index()]);
             waiting[next.index()] -= 1;
             if waiting[next.index()] == 0 {
                 ready.push(next);

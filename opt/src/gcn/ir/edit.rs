@@ -54,15 +54,20 @@ impl<'m> Function<'m> {
 
     /// Fits a block's branches to the layout, inverting its condition if that saves a jump.
     pub fn settle(&mut self, block: BlockId) {
-        let (Exit::Fall(mut to) | Exit::Jump(_, mut to)) = self[block].exit else { return };
-        let next = self[block].next;
-        if let Some(branch) = self[block].branch.clone().filter(|b| Some(b.target) == next && b.target != to)
-        {
-            let counts = Counts { taken: branch.counts.fallen, fallen: branch.counts.taken };
-            self.set_branch(block, inverse(branch.condition), to, counts);
-            to = branch.target;
+        let (Exit::Fall(to) | Exit::Jump(_, to)) = self[block].exit else { return };
+        match self[block].successor(true) {
+            Some(target) if Some(target) == self[block].next && target != to => self.invert(block),
+            _ => self.continue_at(block, to),
         }
-        self.continue_at(block, to);
+    }
+
+    /// Swaps the successor that a block branches to with the one that it otherwise goes to.
+    pub fn invert(&mut self, block: BlockId) {
+        let (Exit::Fall(to) | Exit::Jump(_, to)) = self[block].exit else { return };
+        let Some(branch) = self[block].branch.clone() else { return };
+        let counts = Counts { taken: branch.counts.fallen, fallen: branch.counts.taken };
+        self.set_branch(block, inverse(branch.condition), to, counts);
+        self.continue_at(block, branch.target);
     }
 
     /// Adds a block after another. The caller must give it an exit, and settle the one before.
@@ -101,7 +106,8 @@ impl<'m> Function<'m> {
         if !self[block].predecessors.is_empty() {
             return;
         }
-        let is_kept = |item: &&Item<'m>| item.inst().is_none() && item.line().is_some();
+        let is_kept =
+            |item: &&Item<'m>| item.inst().is_none() && item.line().is_some() && !item.is_epilog_return();
         let kept: Vec<_> = self[block].all_items().filter(is_kept).cloned().collect();
         self.rewire(block, |block| (block.items, block.branch, block.exit) = (Vec::new(), None, Exit::End));
         self.items_mut(next).splice(..0, kept);

@@ -3,7 +3,7 @@
 use std::ops::Index;
 
 use smallvec::SmallVec;
-use wavetune_sim::gcn::{Condition, Inst, Line};
+use wavetune_sim::gcn::{Class, Condition, Inst, Line};
 use wavetune_sim::{LineNumber, Target};
 
 use super::Item;
@@ -226,6 +226,10 @@ impl<'m> Function<'m> {
             addresses[block.index()] = Some((start.unwrap_or(address), address));
         }
         addresses
+    }
+
+    pub fn has_barrier(&self) -> bool {
+        self.blocks.iter().any(|block| block.insts().any(|inst| inst.class() == Class::Barrier))
     }
 
     /// The place after a block's last item, before its branches.

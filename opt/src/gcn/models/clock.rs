@@ -50,7 +50,7 @@ impl<'h> Clock<'h> {
         if inst.writes().iter().any(|reg| reg.bank == Bank::Scalar) && !is_memory {
             self.branch_ready = self.branch_ready.max(after(costs.write_to_branch(inst)));
             if inst.is_valu() {
-                self.scalar_ready = start + self.hardware.parameter("valu.to_salu");
+                self.scalar_ready = start + self.hardware.valu_to_salu;
             }
         }
         if inst.writes_exec() {
@@ -75,6 +75,26 @@ impl<'h> Clock<'h> {
     /// Lets pending stalls run out, as the scalar instruction at a join would.
     pub fn reach_join(&mut self) {
         self.now = self.now.max(self.scalar_ready);
+    }
+
+    /// Counts time from now, and keeps the pending stalls.
+    pub fn restart(&mut self) {
+        let now = self.now;
+        self.times().into_iter().for_each(|time| *time = (*time - now).max(0.0));
+        self.busy = 0.0;
+    }
+
+    /// Becomes the average of itself and `other`, which has this share.
+    pub fn mix(&mut self, other: &Clock<'_>, share: f64) {
+        self.busy += share * (other.busy - self.busy);
+        for (time, other) in self.times().into_iter().zip(other.clone().times()) {
+            *time += share * (*other - *time);
+        }
+    }
+
+    fn times(&mut self) -> [&mut f64; 6] {
+        let [empty, active] = &mut self.vector_ready;
+        [&mut self.now, &mut self.branch_ready, empty, active, &mut self.scalar_ready, &mut self.memory_ready]
     }
 
     pub fn worth_since(&self, earlier: &Clock<'_>) -> f64 {

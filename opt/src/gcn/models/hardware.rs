@@ -18,15 +18,48 @@ pub(crate) struct Hardware<'c> {
     /// What a cycle of stall, and a cycle on the vector ALU, add to a wave's time.
     weights: (f64, f64),
     addresses: Vec<Option<(u64, u64)>>,
+    /// The waves that wait for each other at a barrier, or 1 if the function has none.
+    companions: u32,
+    /// The cycles of all the function's waves, roughly.
+    pub total: f64,
+    /// The share of waves that start with a cold instruction cache.
+    pub(super) cold_share: f64,
+    pub(super) fetch_miss: f64,
+    pub(super) fetch_stream: f64,
+    pub(super) near_bytes: u64,
+    pub(super) valu_to_salu: f64,
+    /// The longest stall at the next fetch block after a branch.
+    pub refill: f64,
 }
 
 impl<'c> Hardware<'c> {
     pub fn new(function: &Function<'_>, setting: &'c Setting<'_>) -> Hardware<'c> {
-        let (costs, machine) = (&setting.costs, &*setting.machine);
-        let mut hardware = Hardware { costs, machine, weights: (1.0, 1.0), addresses: function.addresses() };
+        let (costs, machine, crowd) = (&setting.costs, &*setting.machine, Crowd::of(function, setting));
+        let parameter = |name| f64::from(machine.get(name).unwrap_or(0));
+        let mut hardware = Hardware {
+            costs,
+            machine,
+            weights: (1.0, 1.0),
+            addresses: function.addresses(),
+            companions: if function.has_barrier() { crowd.in_group } else { 1 },
+            total: 0.0,
+            cold_share: crowd.first_round,
+            fetch_miss: parameter("fetch.miss"),
+            fetch_stream: parameter("fetch.stream"),
+            near_bytes: parameter("branch.near_bytes") as u64,
+            valu_to_salu: parameter("valu.to_salu"),
+            refill: parameter("branch.refill"),
+        };
         let (stall, busy) = hardware.demand(function, setting.has_profile());
-        hardware.weights = weights(resident_waves(function, setting), stall, busy);
+        (hardware.weights, hardware.total) = (weights(crowd.resident, stall, busy), stall + busy);
         hardware
+    }
+
+    /// The chance of entering a region that sets the pace, given one wave's. Before a barrier it is the
+    /// chance that any wave of the group enters, as far as latency and not the vector ALU is the limit.
+    pub fn for_slowest(&self, probability: f64) -> f64 {
+        let none = (0..self.companions).fold(1.0, |none, _| none * (1.0 - probability));
+        probability + (1.0 - none - probability) * (self.weights.0 / self.weights.1).min(1.0)
     }
 
     pub fn parameter(&self, name: &str) -> f64 {
@@ -39,11 +72,11 @@ impl<'c> Hardware<'c> {
     }
 
     pub fn not_taken(&self) -> f64 {
-        f64::from(self.costs.not_taken()) + self.refill()
+        f64::from(self.costs.not_taken()) + self.usual_refill()
     }
 
     pub fn taken(&self, bytes: u64) -> f64 {
-        f64::from(self.costs.taken(bytes)) + self.refill()
+        f64::from(self.costs.taken(bytes)) + self.usual_refill()
     }
 
     /// The cycles of a taken branch between two blocks, as they were laid out before the pass.
@@ -60,8 +93,8 @@ impl<'c> Hardware<'c> {
     }
 
     /// The stall at the next fetch block after a branch, averaged over where the branch may come to lie.
-    fn refill(&self) -> f64 {
-        self.parameter("branch.refill") / 4.0
+    fn usual_refill(&self) -> f64 {
+        self.refill / 4.0
     }
 
     /// The cycles that the function's waves spend off the vector ALU, and on it.
@@ -88,23 +121,41 @@ impl<'c> Hardware<'c> {
     }
 }
 
-/// The waves on a SIMD: what the kernel's registers and LDS allow, if its launches have that many.
-fn resident_waves(function: &Function<'_>, setting: &Setting<'_>) -> u32 {
-    let parameter = |name| setting.machine.get(name).unwrap_or(1).max(1);
-    let items = |sizes: &[u32]| sizes.iter().fold(1u64, |product, &size| product.saturating_mul(size.into()));
-    let launches =
-        setting.options.launches.iter().filter(|l| !function.is_kernel || Some(&*l.kernel) == function.name);
-    let launch: Option<&Launch> = launches.max_by_key(|launch| items(&launch.grid));
-    let group = launch.map_or(256, |launch| items(&launch.group).clamp(1, 1024) as u32);
-    let resources =
-        function.name.filter(|_| function.is_kernel).and_then(|name| setting.module.resources(name).ok());
-    let Some(mut resources) = resources else { return 1 };
-    resources.lds = resources.lds.saturating_add(launch.map_or(0, |launch| launch.lds));
-    let most = setting.machine.occupancy(&resources, group).map_or(1, |occupancy| occupancy.waves);
-    let simds = u64::from(parameter("chip.compute_units") * parameter("chip.simds"));
-    let waves =
-        launch.map_or(u64::MAX, |launch| items(&launch.grid).div_ceil(setting.target.wave().lanes().into()));
-    waves.div_ceil(simds).clamp(1, most.max(1).into()) as u32
+/// How many waves run together.
+struct Crowd {
+    /// On a SIMD: what the kernel's registers and LDS allow, if its launches have that many.
+    resident: u32,
+    in_group: u32,
+    /// The share of a launch's waves that the chip holds at once, or 0 if no launch is known.
+    first_round: f64,
+}
+
+impl Crowd {
+    fn of(function: &Function<'_>, setting: &Setting<'_>) -> Crowd {
+        let resources = function.name.filter(|_| function.is_kernel).and_then(|name| setting.resources(name));
+        let Some(mut resources) = resources else {
+            return Crowd { resident: 1, in_group: 1, first_round: 0.0 };
+        };
+        let parameter = |name| u64::from(setting.machine.get(name).unwrap_or(1).max(1));
+        let items =
+            |sizes: &[u32]| sizes.iter().fold(1u64, |product, &size| product.saturating_mul(size.into()));
+        let launches =
+            setting.options.launches.iter().filter(|launch| Some(&*launch.kernel) == function.name);
+        let launch = launches.clone().max_by_key(|launch| items(&launch.grid));
+        let group = launch.map_or(256, |launch| items(&launch.group).clamp(1, 1024) as u32);
+        resources.lds = resources.lds.saturating_add(launch.map_or(0, |launch| launch.lds));
+        let most = setting.machine.occupancy(&resources, group).map_or(1, |occupancy| occupancy.waves.max(1));
+        let (lanes, simds) =
+            (setting.target.wave().lanes(), parameter("chip.compute_units") * parameter("chip.simds"));
+        let waves = |launch: &Launch| items(&launch.grid).div_ceil(lanes.into()).max(1);
+        let resident = launch.map_or(u64::MAX, waves).div_ceil(simds).clamp(1, most.into());
+        let all_waves: f64 = launches.map(|launch| waves(launch) as f64).sum();
+        Crowd {
+            resident: resident as u32,
+            in_group: group.div_ceil(lanes),
+            first_round: launch.map_or(0.0, |launch| waves(launch).min(resident * simds) as f64 / all_waves),
+        }
+    }
 }
 
 /// The slopes of a wave's time against its stalls and its ALU cycles, by mean value analysis.

@@ -60,7 +60,7 @@ pub(crate) fn sweep(function: &mut Function<'_>, context: &Context<'_, '_>) -> V
         let removes = opinion.verdict == Verdict::Removed;
         if opinion.verdict != Verdict::Blocked && context.planned(line) == Some(!removes) {
             opinion.verdict = if removes { Verdict::Kept } else { Verdict::Removed };
-            opinion.reason = format!("the cost model was overruled: {}", opinion.reason);
+            opinion.reason = context.overruled(&opinion.reason);
         }
         if opinion.verdict == Verdict::Removed {
             run.iter().for_each(|run| reroute_counts(function, skip, run));

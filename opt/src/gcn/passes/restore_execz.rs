@@ -96,7 +96,7 @@ fn consider(
 ) -> Option<Insertion> {
     let function = finder.function;
     let (from, line) = (finder.start(mask)?, function[finder.block].items[mask].number());
-    let probability = smoothed(site.visits() - site.none, site.visits());
+    let probability = hardware.for_slowest(smoothed(site.visits() - site.none, site.visits()));
     let planned = finder
         .region(from)
         .and_then(|(to, region)| Ok((to, repair::prepare_skip(function, from, to, &region)?, region)));

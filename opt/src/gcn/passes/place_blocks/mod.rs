@@ -13,20 +13,26 @@
 //! taken away: conditions are inverted, and jumps come and go, to keep each as it was.
 
 mod chains;
+mod improve;
+
+use std::cmp::Reverse;
 
 use chains::{Chains, Link};
+use improve::Improver;
 
 use crate::Verdict;
 use crate::gcn::analysis::Frequency;
 use crate::gcn::context::Context;
 use crate::gcn::ir::{BlockId, Exit, Function, Item};
-use crate::gcn::models::Hardware;
+use crate::gcn::models::{Hardware, Placement};
 use crate::gcn::repair;
 
 /// An edge that falls through now counts this much more, so that a near tie changes nothing.
 const INERTIA: f64 = 1.1;
 /// A gain that outweighs any that a profile can show.
-const FORCED: f64 = 1e15;
+const FORCED: f64 = 1e14;
+/// The share of the function's time that a move must save.
+const LEAST_GAIN: f64 = 0.0002;
 
 pub(super) fn run(function: &mut Function<'_>, context: &mut Context<'_, '_>) {
     let blocks: Vec<_> = function.layout().collect();
@@ -39,47 +45,85 @@ pub(super) fn run(function: &mut Function<'_>, context: &mut Context<'_, '_>) {
         return;
     }
     let hardware = Hardware::new(function, context.setting);
-    let mut links = vec![Vec::new(); function.block_count()];
-    for &block in &blocks {
-        links[block.index()] = links_from(function, block, &frequency, &hardware, context);
+    let mut placement = Placement::new(function, &frequency, &hardware);
+    let order = choose_order(function, &frequency, &hardware, &mut placement, context);
+    placement.cycles(&blocks, false);
+    let before: Vec<_> = blocks.iter().map(|&block| placement.leaving(block)).collect();
+    placement.cycles(&order, true);
+    let old = function.clone();
+    arrange(function, &order, &placement);
+    for (&block, before) in blocks.iter().zip(before) {
+        let (line, visits) = (old[block].last_line(), frequency.of(block));
+        let is_cold_first = function[block].branch().is_some_and(|b| b.counts.fallen > b.counts.taken);
+        if is_cold_first && function[block].jump().is_some() && context.planned(line) != Some(false) {
+            function.invert(block);
+        }
+        let has_branches = old[block].branch().is_some() || old[block].jump().is_some();
+        let (verdict, reason) = match falls_to(function, block) {
+            Some(next) if Some(next) != falls_to(&old, block) => {
+                (Verdict::Rewritten, "another successor now follows it")
+            }
+            None if old[block].falls_through() => {
+                (Verdict::Rewritten, "its successor now follows another block")
+            }
+            _ if function[block].next() != old[block].next() => {
+                (Verdict::Rewritten, "other code now follows it")
+            }
+            _ if function[block].successor(true) != old[block].successor(true) => (
+                Verdict::Rewritten,
+                "it now branches to the more travelled successor, and jumps to the other",
+            ),
+            _ if visits > 0 && has_branches => (Verdict::Kept, "no other order is expected to be faster"),
+            _ => continue,
+        };
+        let decision = context.record(line, verdict, reason);
+        let saving = hardware.worth(before - placement.leaving(block), 0.0) / visits.max(1) as f64;
+        (decision.visits, decision.saving) = (Some(visits), verdict.is_change().then_some(saving));
     }
-    let order = Chains::new(function, &blocks, links).order();
-    let cycles = |function: &Function<'_>, hardware: &Hardware<'_>, block| {
-        let edge =
-            |taken| frequency.along(function, block, taken) as f64 * hardware.edge(function, block, taken);
-        edge(false) + function[block].branch().map_or(0.0, |_| edge(true))
-    };
-    let before: Vec<_> = blocks
-        .iter()
-        .map(|&b| (falls_to(function, b), cycles(function, &hardware, b), function[b].last_line()))
-        .collect();
-    let mut placed = function.clone();
-    arrange(&mut placed, &order);
-    let placed_hardware = Hardware::new(&placed, context.setting);
-    let saved =
-        |(&block, before): (&BlockId, &(_, f64, _))| before.1 - cycles(&placed, &placed_hardware, block);
-    let is_planned = before.iter().any(|&(.., line)| context.planned(line) == Some(true));
-    let pays = is_planned || blocks.iter().zip(&before).map(saved).sum::<f64>() > 0.0;
-    for (&block, old) in blocks.iter().zip(&before) {
-        let (visits, is_changed) = (frequency.of(block), pays && falls_to(&placed, block) != old.0);
-        if is_changed
-            || visits > 0 && function[block].jump().is_some()
-            || visits > 0 && function[block].branch().is_some()
-        {
-            let (verdict, reason) = match falls_to(&placed, block) {
-                _ if !is_changed => (Verdict::Kept, "no other order is expected to be faster"),
-                Some(_) => (Verdict::Rewritten, "another successor now follows it"),
-                None => (Verdict::Rewritten, "its successor now follows another block"),
-            };
-            let decision = context.record(old.2, verdict, reason);
-            decision.visits = Some(visits);
-            decision.saving =
-                is_changed.then(|| hardware.worth(saved((&block, old)), 0.0) / visits.max(1) as f64);
+}
+
+/// Improves the present order and one made of the heaviest edges, and takes the better.
+fn choose_order(
+    function: &Function<'_>,
+    frequency: &Frequency,
+    hardware: &Hardware<'_>,
+    placement: &mut Placement<'_>,
+    context: &Context<'_, '_>,
+) -> Vec<BlockId> {
+    let (blocks, least) = (function.layout().collect::<Vec<_>>(), hardware.total * LEAST_GAIN);
+    let (mut links, mut planned) =
+        (vec![Vec::new(); function.block_count()], vec![None; function.block_count()]);
+    let mut edges = Vec::new();
+    for &block in &blocks {
+        links[block.index()] = links_from(function, block, frequency, hardware, context);
+        planned[block.index()] = context.planned(function[block].last_line());
+        for taken in [false, true] {
+            let visits = frequency.along(function, block, taken);
+            let to =
+                function[block].successor(taken).filter(|_| visits as f64 * hardware.taken(u64::MAX) > least);
+            edges.extend(to.map(|to| (visits, (block, to))));
         }
     }
-    if pays {
-        *function = placed;
+    if blocks.iter().all(|block| planned[block.index()] == Some(false)) {
+        return blocks;
     }
+    edges.sort_by_key(|&(visits, _)| Reverse(visits));
+    let has_plan = planned.iter().any(Option::is_some);
+    let mut cycles = |order: &[BlockId]| {
+        let defies = |&(position, &block): &(usize, &BlockId)| {
+            planned[block.index()] == Some(order.get(position + 1).copied() == function[block].next())
+        };
+        let defied = if has_plan { order.iter().enumerate().filter(defies).count() } else { 0 };
+        placement.cycles(order, true) + FORCED * defied as f64
+    };
+    let runs_off =
+        blocks.last().is_some_and(|&last| matches!(function[last].exit(), Exit::Off | Exit::Epilog));
+    let edges: Vec<_> = edges.into_iter().map(|(_, edge)| edge).collect();
+    let improver = Improver { edges: &edges, end: blocks.len() - usize::from(runs_off), least };
+    let chained = Chains::new(function, &blocks, links).order();
+    let other = (chained != blocks).then(|| improver.improve(chained, &mut cycles));
+    let (order, best) = improver.improve(blocks, &mut cycles);
+    other.filter(|other| other.1 < best - least).map_or(order, |other| other.0)
 }
 
 fn falls_to(function: &Function<'_>, block: BlockId) -> Option<BlockId> {
@@ -102,9 +146,7 @@ fn links_from(
     let link = |taken: bool| {
         let to = function[block].successor(taken)?;
         let is_current = falls_to(function, block) == Some(to);
-        // A block that is moved away ends up far.
-        let jump = if is_current { hardware.taken(u64::MAX) } else { hardware.jump(block, to) };
-        let mut gain = visits(taken) * jump;
+        let mut gain = visits(taken) * hardware.taken(0);
         // If neither successor follows, the rarer edge pays for the untaken branch.
         if function[block].branch().is_some() {
             gain -= (visits(taken) - visits(!taken)).max(0.0) * hardware.not_taken();
@@ -118,24 +160,20 @@ fn links_from(
     [false, true].into_iter().filter_map(link).collect()
 }
 
-fn arrange(function: &mut Function<'_>, order: &[BlockId]) {
+/// `placement` must have priced `order` last.
+fn arrange(function: &mut Function<'_>, order: &[BlockId], placement: &Placement<'_>) {
     let places = source_places(function);
     let old_previous: Vec<_> = order.iter().map(|&block| function[block].previous()).collect();
     for pair in order.windows(2) {
         function.move_after(pair[1], pair[0]);
     }
-    let mut chain_head = Function::ENTRY;
-    for (&block, old_previous) in order.iter().zip(old_previous) {
-        let Some(previous) = function[block].previous() else { continue };
-        if old_previous != Some(previous) {
-            function.items_mut(block).splice(..0, places[block.index()].clone());
-            function.settle(previous);
-        }
-        if !function[previous].falls_through() {
-            chain_head = block;
-        } else if old_previous != Some(previous) && chain_head != Function::ENTRY {
-            move_alignment(function, block, chain_head);
-        }
+    for (position, (&block, old_previous)) in order.iter().zip(old_previous).enumerate() {
+        let Some(previous) = function[block].previous().filter(|&now| Some(now) != old_previous) else {
+            continue;
+        };
+        function.items_mut(block).splice(..0, places[block.index()].clone());
+        function.settle(previous);
+        move_alignment(function, block, placement.aligned_for(order, position));
     }
     order.last().into_iter().for_each(|&last| function.settle(last));
 }
@@ -151,14 +189,13 @@ fn source_places<'m>(function: &Function<'m>) -> Vec<Option<Item<'m>>> {
     places
 }
 
-/// The padding before a rotated loop's old header would run on every trip, so the new top takes it.
 fn move_alignment(function: &mut Function<'_>, from: BlockId, to: BlockId) {
     let lead = function[from]
         .items
         .iter()
         .take_while(|item| item.inst().is_none())
         .position(|item| item.alignment().is_some());
-    if let Some(index) = lead {
+    if let Some(index) = lead.filter(|_| from != to) {
         let directive = function.items_mut(from).remove(index);
         function.items_mut(to).insert(0, directive);
     }

@@ -1,0 +1,120 @@
+//! The time of a whole function as it is finally laid out, from the counts on its branches.
+//!
+//! Nothing is run. Each block is timed once, from the average of the stalls that its predecessors leave
+//! pending, and weighed by its visits.
+
+use wavetune_sim::Profile;
+use wavetune_sim::gcn::{Access, Class, Inst};
+
+use super::clock::Clock;
+use super::{Hardware, Placement};
+use crate::gcn::analysis::Frequency;
+use crate::gcn::ir::{Function, InstExt, Item};
+
+/// The average wave at one point.
+#[derive(Clone)]
+struct Wave<'h> {
+    clock: Clock<'h>,
+    /// The share of visits with some lane active.
+    active: f64,
+    /// When the latest vector load returns, and the latest scalar or LDS one.
+    loads: [f64; 2],
+}
+
+impl<'h> Wave<'h> {
+    fn step(&mut self, inst: &Inst, hardware: &Hardware<'_>) {
+        if let Some(wait) = inst.wait() {
+            let limits = [wait.load, wait.lds.or(wait.scalar)];
+            let ready = limits.iter().zip(self.loads).filter_map(|(limit, ready)| limit.and(Some(ready)));
+            self.clock.now = ready.fold(self.clock.now, f64::max);
+        }
+        let mut empty = (self.active < 1.0).then(|| self.clock.clone());
+        self.clock.step(inst, true);
+        if let Some(empty) = &mut empty {
+            empty.step(inst, false);
+            self.clock.mix(empty, 1.0 - self.active);
+        }
+        let latency = || f64::from(hardware.costs.latency(inst, true));
+        let (counter, latency) = match inst.class() {
+            Class::VectorMemory(Access::Load) | Class::Flat(Access::Load) => (0, self.active * latency()),
+            Class::Lds(_) => (1, self.active * latency()),
+            Class::ScalarMemory(_) => (1, latency()),
+            _ => return,
+        };
+        self.loads[counter] = self.loads[counter].max(self.clock.now + latency);
+    }
+
+    /// Counts time from now.
+    fn restart(&mut self) {
+        self.loads = self.loads.map(|ready| (ready - self.clock.now).max(0.0));
+        self.clock.restart();
+    }
+
+    fn mix(&mut self, other: &Wave<'h>, share: f64) {
+        self.clock.mix(&other.clock, share);
+        self.active += share * (other.active - self.active);
+        self.loads =
+            [0, 1].map(|counter| self.loads[counter] + share * (other.loads[counter] - self.loads[counter]));
+    }
+}
+
+/// What the time of all waves is worth, if `entries` of them enter the function.
+pub(crate) fn estimate(
+    function: &Function<'_>,
+    entries: u64,
+    profile: &Profile,
+    hardware: &Hardware<'_>,
+) -> f64 {
+    let frequency = Frequency::with_entries(function, entries);
+    let mut placement = Placement::new(function, &frequency, hardware);
+    let branches = placement.cycles(&function.layout().collect::<Vec<_>>(), false);
+    let fresh = Wave { clock: Clock::new(hardware), active: 1.0, loads: [0.0; 2] };
+    let mut leaving = vec![[None, None]; function.block_count()];
+    let (arrivals, mut total) = (frequency.arrivals(function), 0.0);
+    // The first sweep learns what comes round the loops.
+    for _ in 0..2 {
+        total = hardware.worth(branches, 0.0);
+        for &(block, _) in &arrivals {
+            let (mut wave, mut seen) = (fresh.clone(), 0.0);
+            for (&from, taken) in
+                function[block].predecessors().iter().flat_map(|from| [(from, false), (from, true)])
+            {
+                let visits = frequency.along(function, from, taken) as f64;
+                let arriving: &Option<Wave<'_>> = &leaving[from.index()][usize::from(taken)];
+                if let Some(other) =
+                    arriving.as_ref().filter(|_| function[from].successor(taken) == Some(block))
+                    && visits > 0.0
+                {
+                    seen += visits;
+                    wave.mix(other, visits / seen);
+                }
+            }
+            let visits = frequency.of(block);
+            for item in &function[block].items {
+                item.inst().into_iter().for_each(|inst| wave.step(inst, hardware));
+                wave.active = active_after(item, visits, profile, hardware).unwrap_or(wave.active);
+            }
+            let branch = function[block].branch();
+            branch.into_iter().for_each(|_| wave.clock.branch(0.0));
+            total += visits as f64 * wave.clock.worth_since(&fresh.clock);
+            leaving[block.index()] = [false, true].map(|taken| {
+                let mut wave = wave.clone();
+                wave.clock.pause(placement.edge(block, taken));
+                wave.restart();
+                if let Some(branch) = branch.filter(|branch| branch.tests_exec()) {
+                    wave.active = f64::from(branch.is_taken_on_zero() != taken);
+                }
+                Some(wave)
+            });
+        }
+    }
+    total
+}
+
+/// The share of visits that a write of EXEC leaves with lanes. Visits beyond those that were sampled come
+/// from a removed skip, and have none.
+fn active_after(item: &Item<'_>, visits: u64, profile: &Profile, hardware: &Hardware<'_>) -> Option<f64> {
+    let site = profile.site(item.inst().filter(|inst| inst.writes_exec()).and(item.id())?)?;
+    let active = hardware.for_slowest(site.wave_probability().unwrap_or(0.0)) * site.visits() as f64;
+    Some(active / visits.max(site.visits()).max(1) as f64)
+}

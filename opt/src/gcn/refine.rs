@@ -1,0 +1,72 @@
+//! Settles `measured`'s close calls on the finished function.
+//!
+//! A pass weighs a site alone, before it is known where the code will lie. Where little separates the two
+//! choices, the layout that follows decides. So each such call is made the other way, through all the
+//! passes, and that stands if the estimate for the whole function is lower.
+
+use std::cmp::Reverse;
+
+use super::analysis::Frequency;
+use super::context::{Plan, Setting};
+use super::ir::{Function, Source};
+use super::models::{Hardware, estimate};
+use super::{open, run_passes};
+use crate::{Decision, Pass, Verdict};
+
+/// The rewrites that are tried for a function, and the lines that they may go over together.
+const TRIES: usize = 16;
+const LINES: usize = 8_000;
+/// The share of the function's time that a call must save.
+const LEAST_GAIN: f64 = 0.001;
+
+pub(super) fn plan(source: &Source<'_>, setting: &Setting<'_>) -> Plan {
+    let mut plan = Plan::default();
+    if setting.options.model.is_compiler() || !setting.has_profile() || source.rigidity().is_some() {
+        return plan;
+    }
+    for span in source.functions() {
+        let tries = TRIES.min(LINES / span.lines.len());
+        if let Some(function) = (tries > 1).then(|| open(source, &span, setting).ok()).flatten() {
+            plan.sites.extend(refine(&function, setting, tries).unwrap_or_default().sites);
+        }
+    }
+    plan
+}
+
+fn refine(function: &Function<'_>, setting: &Setting<'_>, tries: usize) -> Option<Plan> {
+    let entries = Some(Frequency::new(function).entries).filter(|&entries| entries > 0)?;
+    let (profile, hardware) = (setting.options.profile?, Hardware::new(function, setting));
+    let attempt = |plan: &Plan| {
+        let mut function = function.clone();
+        let decisions = run_passes(&mut function, setting, plan);
+        (estimate(&function, entries, profile, &hardware), decisions)
+    };
+    let mut plan = Plan::default();
+    let (mut best, mut calls) = attempt(&plan);
+    // What the layout can add to a branch, or take from it.
+    let margin = hardware.worth(hardware.taken(u64::MAX) + hardware.refill, 0.0);
+    let is_close = |call: &Decision| {
+        matches!(call.pass, Pass::ThreadJumps | Pass::RemoveExecz | Pass::RestoreExecz)
+            && (call.verdict.is_change() || call.verdict == Verdict::Kept)
+            && call.saving.is_some_and(|saving| saving.abs() < margin)
+            && call.visits.is_some_and(|visits| visits as f64 * margin > best * LEAST_GAIN)
+    };
+    calls.retain(is_close);
+    calls.sort_by_key(|call| Reverse(call.visits));
+    let mut idle = 0;
+    for call in calls.iter().cycle().take(tries) {
+        let (mut other, site) = (plan.clone(), (call.pass, call.line));
+        if other.sites.remove(&site).is_none() {
+            other.sites.insert(site, !call.verdict.is_change());
+        }
+        let time = attempt(&other).0;
+        if time < best * (1.0 - LEAST_GAIN) {
+            (plan, best, idle) = (other, time, 0);
+        }
+        idle += 1;
+        if idle == calls.len() {
+            break;
+        }
+    }
+    Some(plan)
+}
