@@ -1,0 +1,132 @@
+//! Names, parameter files, `explain` and `search`.
+
+use wavetune_opt::{Model, Options, Param, Params, Pass, Safety, Verdict, explain, optimize, search};
+use wavetune_sim::{Code, Cycles, LineNumber, Target};
+
+use crate::kernel;
+
+fn target(name: &str) -> Target {
+    name.parse().unwrap()
+}
+
+fn skip_over(region: &str) -> String {
+    format!(
+        "s_and_saveexec_b64 s[12:13], vcc\ns_cbranch_execz .Ljoin\n{region}.Ljoin:\ns_or_b64 exec, exec, s[12:13]\n"
+    )
+}
+
+#[test]
+fn a_misspelt_name_gets_the_nearest() {
+    assert!(Pass::parse_list("fold-vcc,peepole").unwrap_err().to_string().contains("`peephole`"));
+    assert!("mesured".parse::<Model>().unwrap_err().to_string().contains("`measured`"));
+    assert_eq!(Pass::parse_list("none").unwrap(), []);
+}
+
+#[test]
+fn format_1_parameter_files_are_read() {
+    let text =
+        "\u{feff}format = 1\r\nthreshold = 7\r\nprobability = 0.25\r\n\r\n[gfx1030-w64]\r\nthreshold = 9.0";
+    let params = Params::from_toml(text).unwrap();
+    let values = ["gfx900", "gfx1030", "gfx1030-w64"].map(|name| params.get(Param::Threshold, target(name)));
+    assert_eq!(values, [7.0, 7.0, 9.0]);
+    assert_eq!(params.get(Param::TakenCost, target("gfx1030")), 32.0);
+    assert_eq!(Params::from_toml(&params.to_toml()).unwrap(), params);
+}
+
+#[test]
+fn bad_parameter_files_name_the_line_and_the_cause() {
+    let cases = [
+        ("threshold = 1", 1, "`format = 1` is missing"),
+        ("\nformat = 2", 2, "reads format 1, not 2"),
+        ("format = 1\ntreshold = 1", 2, "did you mean `threshold`"),
+        ("format = 1\nthreshold = 1.5", 2, "whole number"),
+        ("format = 1\nprobability = nan", 2, "from 0 to 1"),
+        ("format = 1\nthreshold = 'x'", 2, "must be a number"),
+        ("format = 1\n[gfx90]\nthreshold = 1", 2, "unknown target"),
+        ("format = 1\n\nthreshold =", 3, ""),
+    ];
+    for (text, line, words) in cases {
+        let error = Params::from_toml(text).unwrap_err();
+        assert_eq!(error.line(), Some(LineNumber(line)), "{text}");
+        assert!(error.to_string().contains(words), "{text}: {error}");
+    }
+}
+
+#[test]
+fn every_sweep_holds_its_default_and_only_valid_values() {
+    for (&param, target) in
+        Param::ALL.iter().flat_map(|param| Target::all().map(move |target| (param, target)))
+    {
+        let values = param.sweep(target);
+        assert!(values.contains(&param.default_for(target)) && values.len() > 3, "{param}");
+        assert!(values.into_iter().all(|value| Params::default().set(param, value).is_ok()), "{param}");
+    }
+}
+
+#[test]
+fn explain_gives_each_models_verdict_on_a_bare_fragment() {
+    let text =
+        format!(".file 1 \"dir\" \"k.cl\"\n.loc 1 42 3\n{}", skip_over(&"v_mov_b32 v0, v1\n".repeat(10)));
+    let explanation =
+        explain(&Code::parse(&text, Some(target("gfx900"))).unwrap(), &Options::default()).unwrap();
+    let [skip] = &explanation.skips[..] else { panic!("{explanation:?}") };
+    let verdicts: Vec<_> =
+        skip.opinions.iter().map(|opinion| (opinion.model.name(), opinion.verdict.name())).collect();
+    assert_eq!(
+        verdicts[..4],
+        [("threshold", "removed"), ("llvm", "kept"), ("llvm-pgo", "kept"), ("aco", "kept")]
+    );
+    // 10 <= 8 + P / (1 - P) from P = 2/3.
+    assert_eq!((skip.opinions[1].cost, skip.opinions[1].break_even), (Some(10.0), Some(2.0 / 3.0)));
+    let source = skip.source.as_ref().unwrap();
+    assert_eq!((skip.line, source.file.as_deref(), source.line), (LineNumber(4), Some("k.cl"), 42));
+    assert_eq!(explanation.safety, Safety::Strict);
+    assert!(explanation.notes[0].contains("one half"));
+}
+
+#[test]
+fn explain_names_the_blocker_and_bounds_the_probability() {
+    let text = kernel::wrap(&skip_over("s_sleep 1\n"), target("gfx900"));
+    let code = Code::parse(&text, Some(target("gfx900"))).unwrap();
+    let (profile, mut options) = (kernel::profile(&code, 1), Options::default());
+    options.profile = Some(&profile);
+    let skip = explain(&code, &options).unwrap().skips.remove(0);
+    assert_eq!(skip.opinions[4].blocker.as_ref().unwrap().text, "s_sleep 1");
+    // Wilson's interval for 12 of 12 starts at 12 / (12 + 1.96^2).
+    let (low, high) = skip.interval.unwrap();
+    assert!((low - 0.7575).abs() < 1e-4 && high == 1.0, "{low} {high}");
+}
+
+#[test]
+fn a_profile_of_other_code_is_refused() {
+    let code = |region| {
+        Code::parse(&kernel::wrap(&skip_over(region), target("gfx900")), Some(target("gfx900"))).unwrap()
+    };
+    let (profile, mut options) = (kernel::profile(&code("v_mov_b32 v1, 0\n"), 1), Options::default());
+    options.profile = Some(&profile);
+    assert!(optimize(&code("v_mov_b32 v1, 1\n"), &options).is_err());
+}
+
+#[test]
+fn search_follows_the_evaluator_but_never_breaks_a_rule() {
+    let second = skip_over("s_barrier\n").replace(".Ljoin", ".Lsecond");
+    let text = skip_over(&"v_mov_b32 v0, v1\n".repeat(100)) + &second + "s_endpgm";
+    let code = Code::parse(&text, Some(target("gfx900"))).unwrap();
+    let branches = |code: &Code| code.to_string().matches("s_cbranch").count() as u64;
+    assert_eq!(branches(&optimize(&code, &Options::default()).unwrap().code), 2);
+    let found = search(&code, &Options::default(), |all| {
+        all.iter().map(|code| Some(Cycles(100 + branches(code)))).collect()
+    });
+    let verdicts: Vec<_> = found.unwrap().decisions.iter().map(|decision| decision.verdict).collect();
+    assert_eq!(verdicts, [Verdict::Removed, Verdict::Blocked]);
+}
+
+#[test]
+fn a_pass_that_would_put_a_branch_out_of_range_is_undone() {
+    let filler = "v_mov_b32 v0, 0x12345\n".repeat(17_000);
+    let text = format!("s_cbranch_scc0 .Lon\n; return to shader part epilog\n.Lon:\n{filler}");
+    let code = Code::parse(&text, Some(target("gfx900"))).unwrap();
+    let optimized = optimize(&code, &Options::default()).unwrap();
+    assert!(optimized.decisions[0].reason.contains("out of range"), "{:?}", optimized.decisions);
+    assert!(optimized.code.to_string() == code.to_string());
+}

@@ -1,0 +1,7 @@
+//! Tests of the GCN and RDNA passes, through the public interface.
+
+mod api;
+mod kernel;
+mod random;
+mod text;
+mod vectors;
