@@ -62,3 +62,13 @@ fn the_first_fault_is_the_one_reported() {
         assert_eq!((fault.group[0], fault.lane), (200, Some(9)));
     }
 }
+
+#[test]
+fn a_group_may_spin_until_the_one_before_has_written() {
+    let body = ".L: | global_load_dword v2, v1, s[4:5] | v_cmp_ne_u32 vcc, s2, v2 | s_cbranch_vccnz .L
+        v_add_u32 v2, 1, v2 | global_store_dword v1, v2, s[4:5] offset:256";
+    let mut options = RunOptions::default();
+    (options.threads, options.budget) = (2, Some(10_000));
+    let (_, [got, _]) = run(&text(body), 4, [&[0; 320], &[0]], &options).unwrap();
+    assert!(got.into_iter().eq((0..320).map(|item| item / 64)));
+}

@@ -20,16 +20,12 @@ const LONG_ONLY: &[&str] = &[
     "v_sub_i32",
     "v_add_i16",
     "v_sub_i16",
-    "v_add_f64",
-    "v_mul_f64",
-    "v_min_f64",
-    "v_max_f64",
-    "v_lshlrev_b64",
     "v_lshrrev_b64",
     "v_ashrrev_i64",
     "v_trig_preop_f64",
     "v_pack_b32_f16",
 ];
+const LONG_BEFORE_GFX12: &[&str] = &["v_add_f64", "v_mul_f64", "v_min_f64", "v_max_f64", "v_lshlrev_b64"];
 
 pub(super) fn size(inst: &Inst) -> u32 {
     let literal = 4 * u32::from(has_literal(inst) || inst.dual().is_some_and(has_literal));
@@ -74,6 +70,7 @@ fn has_short_form(inst: &Inst) -> bool {
     }
     let is_long_16_bit = inst.target.is_rdna() && row.inputs == [Ty::B16; 2] && row.output.is_some();
     let is_long = LONG_ONLY.contains(&opcode)
+        || LONG_BEFORE_GFX12.contains(&opcode) && inst.target.generation() < Generation::Gfx12
         || ["v_cvt_pk", "v_minimum", "v_maximum"].iter().any(|prefix| opcode.starts_with(prefix))
         || ["v_accvgpr_read", "v_accvgpr_write"].iter().any(|prefix| name.starts_with(prefix))
         || !matches!(form, Form::Plain | Form::Tied | Form::CompareExec)

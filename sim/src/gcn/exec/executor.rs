@@ -44,6 +44,7 @@ pub(crate) struct Executor<'a> {
     pub(super) space: AddressSpace<'a>,
     /// The waves started and the instructions executed.
     pub(super) totals: Outcome,
+    pub(super) budget: Option<u64>,
     program: &'a Program<'a>,
     dispatch: &'a Dispatch,
     options: &'a RunOptions,
@@ -66,6 +67,7 @@ impl<'a> Executor<'a> {
             entry: dispatch.entry,
             space,
             totals: Outcome::default(),
+            budget: options.budget,
             program,
             dispatch,
             options,
@@ -129,7 +131,7 @@ impl<'a> Executor<'a> {
         );
         self.totals.instructions += wave.executed - before;
         group.spent += wave.executed - before;
-        if let Some(budget) = self.options.budget.filter(|&budget| group.spent > budget)
+        if let Some(budget) = self.budget.filter(|&budget| group.spent > budget)
             && matches!(stop, Ok(Stop::Paused | Stop::Blocked))
         {
             stop = Err(FaultCause::EndlessLoop { budget }.into());

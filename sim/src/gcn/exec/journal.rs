@@ -36,17 +36,33 @@ impl Hull {
     }
 }
 
+/// For each region, the span that was written.
+#[derive(Default)]
+pub(super) struct Writes(Vec<Hull>);
+
 #[derive(Default)]
 pub(super) struct Journal {
     reads: Vec<Hull>,
-    writes: Vec<Hull>,
+    pub writes: Writes,
     entries: Vec<Entry>,
     data: Vec<u8>,
 }
 
 impl Journal {
     pub fn for_regions(count: usize) -> Journal {
-        Journal { reads: vec![Hull::EMPTY; count], writes: vec![Hull::EMPTY; count], ..Journal::default() }
+        Journal {
+            reads: vec![Hull::EMPTY; count],
+            writes: Writes(vec![Hull::EMPTY; count]),
+            ..Journal::default()
+        }
+    }
+
+    /// Gives all that it holds, and starts again.
+    pub fn take(&mut self) -> Journal {
+        let mut fresh = Journal::for_regions(self.reads.len());
+        fresh.entries.reserve(self.entries.len());
+        fresh.data.reserve(self.data.len());
+        std::mem::replace(self, fresh)
     }
 
     pub fn size(&self) -> usize {
@@ -57,7 +73,7 @@ impl Journal {
     #[inline]
     pub fn read(&mut self, region: usize, span: Range<usize>) -> Result<(), Box<Halt>> {
         self.reads[region].add(&span);
-        let is_stale = self.writes[region].meets(Hull { start: span.start, end: span.end });
+        let is_stale = self.writes.0[region].meets(Hull { start: span.start, end: span.end });
         if is_stale { Err(Box::new(Halt::OrderMatters)) } else { Ok(()) }
     }
 
@@ -72,7 +88,7 @@ impl Journal {
         if self.size() > MAX_BYTES {
             return Err(Box::new(Halt::OrderMatters));
         }
-        self.writes[region].add(&span);
+        self.writes.0[region].add(&span);
         self.entries.push(Entry {
             region: region as u32,
             start: span.start as u32,
@@ -96,13 +112,15 @@ impl Journal {
         Ok(())
     }
 
-    /// Whether this one may have read what `earlier` wrote.
-    pub fn depends_on(&self, earlier: &Journal) -> bool {
-        self.reads.iter().zip(&earlier.writes).any(|(read, &write)| read.meets(write))
+    /// Whether this one may have read any of the `earlier` writes.
+    pub fn depends_on(&self, earlier: &Writes) -> bool {
+        self.reads.iter().zip(&earlier.0).any(|(read, &write)| read.meets(write))
     }
 
-    /// Performs the writes, in order.
-    pub fn commit(&self, space: &mut AddressSpace<'_>) {
+    /// Performs the writes, in order, and adds them to `all`.
+    pub fn commit(&self, space: &mut AddressSpace<'_>, all: &mut Writes) {
+        all.0.resize(self.writes.0.len(), Hull::EMPTY);
+        all.0.iter_mut().zip(&self.writes.0).for_each(|(all, own)| all.add(&(own.start..own.end)));
         let mut data = self.data.as_slice();
         for entry in &self.entries {
             let Region::Writable(bytes) = &mut space.regions[entry.region as usize] else {

@@ -1,66 +1,95 @@
 //! Spreads the workgroups of one functional launch over threads, with the result of running them in order.
 //!
-//! In each round, every thread runs a few consecutive workgroups against memory that nobody changes, and
-//! keeps their writes in a journal. The journals are then committed in order. One that may have read an
+//! In each round, threads take turns at the next few workgroups, run them against memory that nobody changes,
+//! and keep their writes in a journal. The journals are then committed in order. One that may have read an
 //! earlier write, or that faulted, is dropped, and the rest of the launch runs on one thread.
 
 use std::ops::Range;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 
 use super::executor::Executor;
-use super::journal::Journal;
+use super::journal::{Journal, Writes};
 use crate::{Error, Outcome};
 
-/// A round should be long beside the cost of starting its threads, and its journals should stay in cache.
-const ROUND_INSTRUCTIONS: u64 = 1 << 20;
-const ROUND_JOURNAL_BYTES: u64 = 1 << 20;
-/// Less work than this, in all, is not worth a thread.
-const LEAST_INSTRUCTIONS: u64 = 1 << 15;
-const MAX_THREADS: u64 = 32;
+/// A turn should be long beside the cost of taking it, and short enough that threads finish together.
+const TURN_INSTRUCTIONS: u64 = 1 << 14;
+/// A round ends once its journals hold this much.
+const ROUND_BYTES: u64 = 4 << 20;
+/// What a turn's own records take, about.
+const TURN_BYTES: u64 = 1 << 10;
+/// A workgroup that runs longer may be waiting for an earlier one's write, which it would never see.
+const GROUP_BUDGET: u64 = 1 << 26;
+const MAX_THREADS: u64 = 64;
+
+struct Turn {
+    groups: Range<u64>,
+    /// Nothing, if the groups could not run on their own.
+    result: Option<(Journal, Outcome)>,
+}
+
+/// What the threads of a round share.
+struct Round<'r> {
+    executor: &'r Executor<'r>,
+    next: AtomicU64,
+    bytes: AtomicU64,
+}
 
 pub(super) fn run(executor: &mut Executor<'_>, threads: usize) -> Result<(), Error> {
-    let (count, threads) = (executor.geometry.group_count(), (threads as u64).clamp(1, MAX_THREADS));
-    // The first group shows how much work a group is.
-    executor.run_groups(0..1, &mut ())?;
-    let mut next = 1;
-    let per_group = executor.totals.instructions.max(1);
-    let mut share = (ROUND_INSTRUCTIONS / 16 / per_group).max(1);
-    while threads > 1 && count - next > 1 && (count - next).saturating_mul(per_group) >= LEAST_INSTRUCTIONS {
-        share = share.min((count - next).div_ceil(threads));
-        let shares: Vec<_> =
-            (0..threads).map(|t| count.min(next + t * share)..count.min(next + (t + 1) * share)).collect();
-        let results = speculate(executor, &shares);
-        let (mut instructions, mut bytes) = (1, 1);
-        for (index, (result, groups)) in results.iter().zip(shares).enumerate() {
-            let is_sound = |journal: &Journal| {
-                !results[..index].iter().flatten().any(|(earlier, _)| journal.depends_on(earlier))
+    let (mut next, count) = (0, executor.geometry.group_count());
+    'rounds: while threads > 1 && count - next > 1 {
+        let round = Round { executor, next: next.into(), bytes: 0.into() };
+        let mut committed = Writes::default();
+        for Turn { groups, result } in round.play((threads as u64).min(count - next).min(MAX_THREADS)) {
+            let Some((journal, totals)) = result.filter(|(journal, _)| !journal.depends_on(&committed))
+            else {
+                break 'rounds;
             };
-            let Some((journal, totals)) = result.as_ref().filter(|(journal, _)| is_sound(journal)) else {
-                return executor.run_groups(next..count, &mut ());
-            };
-            journal.commit(&mut executor.space);
+            journal.commit(&mut executor.space, &mut committed);
             executor.totals.waves += totals.waves;
             executor.totals.instructions += totals.instructions;
-            (instructions, bytes) = (instructions.max(totals.instructions), bytes.max(journal.size() as u64));
             next = groups.end;
         }
-        share = (share * ROUND_INSTRUCTIONS / instructions).min(share * ROUND_JOURNAL_BYTES / bytes).max(1);
     }
     executor.run_groups(next..count, &mut ())
 }
 
-/// Runs each share on a thread of its own.
-fn speculate(executor: &Executor<'_>, shares: &[Range<u64>]) -> Vec<Option<(Journal, Outcome)>> {
-    let attempt = |groups: &Range<u64>| {
-        let mut worker = executor.on(executor.space.share());
-        worker.run_groups(groups.clone(), &mut ()).ok()?;
-        Some((worker.space.journal, worker.totals))
-    };
-    std::thread::scope(|scope| {
-        let others: Vec<_> = shares[1..].iter().map(|groups| scope.spawn(|| attempt(groups))).collect();
-        let first = attempt(&shares[0]);
-        let joined = others
-            .into_iter()
-            .map(|thread| thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
-        std::iter::once(first).chain(joined).collect()
-    })
+impl Round<'_> {
+    /// Gives the turns in the order of their groups, among which there is no gap.
+    fn play(&self, threads: u64) -> Vec<Turn> {
+        let mut turns = std::thread::scope(|scope| {
+            let others: Vec<_> = (1..threads).map(|_| scope.spawn(|| self.take_turns())).collect();
+            let mut turns = self.take_turns();
+            for thread in others {
+                turns.extend(thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+            }
+            turns
+        });
+        turns.sort_by_key(|turn| turn.groups.start);
+        turns
+    }
+
+    fn take_turns(&self) -> Vec<Turn> {
+        let (mut worker, count) =
+            (self.executor.on(self.executor.space.share()), self.executor.geometry.group_count());
+        worker.budget = Some(worker.budget.map_or(GROUP_BUDGET, |budget| budget.min(GROUP_BUDGET)));
+        let (mut turns, mut share) = (Vec::<Turn>::new(), 1);
+        while self.bytes.load(Relaxed) < ROUND_BYTES {
+            let first = self.next.fetch_add(share, Relaxed);
+            if first >= count {
+                break;
+            }
+            let groups = first..count.min(first + share);
+            let finished = worker.run_groups(groups.clone(), &mut ()).is_ok();
+            let (journal, totals) = (worker.space.journal.take(), std::mem::take(&mut worker.totals));
+            share = (share * TURN_INSTRUCTIONS / totals.instructions.max(1)).clamp(1, 2 * share);
+            // After a turn that will be dropped, any more work is wasted.
+            let before = turns.last().and_then(|turn| turn.result.as_ref());
+            let is_lost = !finished || before.is_some_and(|(before, _)| journal.depends_on(&before.writes));
+            self.bytes
+                .fetch_add(if is_lost { ROUND_BYTES } else { TURN_BYTES + journal.size() as u64 }, Relaxed);
+            turns.push(Turn { groups, result: finished.then_some((journal, totals)) });
+        }
+        turns
+    }
 }
