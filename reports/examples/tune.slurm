@@ -5,7 +5,7 @@
 #     sh tune.slurm 16 sweep corpus/ --sweep threshold=0..32
 #
 # wavetune must be on PATH, and this folder on a file system that the nodes share. Slurm's own variables,
-# such as SBATCH_PARTITION and SBATCH_TIMELIMIT, apply.
+# such as SBATCH_PARTITION and SBATCH_TIMELIMIT, apply. CPUS sets the cores of each task.
 #SBATCH --job-name=wavetune
 set -eu
 

@@ -78,6 +78,7 @@ impl Source {
             return Err(text::too_large(path, text::MAX_MIB));
         }
         let source = match text::extension(path).as_str() {
+            _ if bytes.trim_ascii().is_empty() => Err(Error::bad("the file is empty")),
             "cl" | "ll" => Source::compile(path, bytes, options),
             _ if bytes.starts_with(b"\x7fELF") || bundle::is_bundle(bytes) => {
                 Source::from_binary(&name, bytes, options)

@@ -43,6 +43,7 @@ pub struct StudyFlags {
 
 impl StudyFlags {
     pub fn setup(&self) -> Result<Setup> {
+        files::check_folder(&self.out)?;
         let mut setup = Setup::new(self.run.options(), self.machine.changes()?, self.noise.seeds)?;
         setup.rewrite = self.rewrite.options()?;
         setup.train = self.train.as_deref().map(Workload::open).transpose()?;

@@ -80,6 +80,10 @@ impl Args {
             Some(path) => files::write_with(path, |file| simulate(Some(file)))?,
             None => simulate(None)?,
         };
+        if !self.trace_waves.is_empty() && self.trace_waves.iter().all(|all| *all.start() >= outcome.waves) {
+            let waves = counted(outcome.waves as usize, "wave");
+            terminal::note(&format!("note: the timeline is empty: the run has {waves}, numbered from 0"));
+        }
         for (buffer, path) in &saves {
             files::write_with(path, |file| {
                 instance

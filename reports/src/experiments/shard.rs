@@ -110,6 +110,9 @@ impl Shard {
                 "the shard has format {format}, and this version reads format {FORMAT}"
             )));
         }
+        if shard.is_null() {
+            return Err(Failure::usage("not a shard; `tune --shard` writes those"));
+        }
         let is_intact = sum == checksum(&shard.to_string());
         let shard: Shard = serde_json::from_value(shard).map_err(malformed)?;
         if !is_intact || !shard.is_consistent() {

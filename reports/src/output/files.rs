@@ -54,6 +54,16 @@ pub fn list(folder: &Path, is_wanted: fn(&str) -> bool) -> Result<Vec<PathBuf>> 
     Ok(paths)
 }
 
+/// Refuses a folder that can never be made, before the work that would fill it.
+pub fn check_folder(path: &Path) -> Result<()> {
+    match path.ancestors().find(|ancestor| ancestor.exists()).filter(|found| !found.is_dir()) {
+        Some(file) => {
+            Err(Failure::usage(format!("cannot write into {}: it is not a folder", file.display())))
+        }
+        None => Ok(()),
+    }
+}
+
 pub fn create_folder(path: &Path) -> Result<()> {
     fs::create_dir_all(path).map_err(|error| Failure::io("create the folder", path, &error))
 }

@@ -9,7 +9,7 @@ use crate::experiments::saving::{Saving, Tally, Verdict};
 use crate::output::{Block, Cell, Document, Table, counted, percent, row};
 
 pub fn report(all: &[Comparison]) -> Report {
-    let mut report = Report { title: "wavetune: cycles before and after", ..Report::default() };
+    let mut report = Report { title: "wavetune: simulated cycles before and after", ..Report::default() };
     let groups = groups(all);
     conclude(&mut report.summary, &groups);
     if all.windows(2).all(|pair| pair[0].record.workload == pair[1].record.workload) {

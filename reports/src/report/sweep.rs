@@ -44,7 +44,8 @@ pub fn publish(whole: Shard, folder: &Path) -> Result<Reply> {
 }
 
 fn report(sweeps: &[Sweep], choices: &[Choice<'_>]) -> Report {
-    let mut report = Report { title: "wavetune: cost parameters", ..Report::default() };
+    let mut report =
+        Report { title: "wavetune: cost parameters against simulated cycles", ..Report::default() };
     let adopted = choice::adopted(choices);
     for (target, all) in group_by(choices, |choice| choice.target) {
         let gains: Vec<_> =

@@ -70,6 +70,8 @@ fn bad_usage_exits_with_2_and_names_the_cause() {
         ("tune --sweep probability=0..2", "from 0 to 1"),
         ("tune --shard 0/4", "K from 1"),
         ("merge .", "no shards"),
+        ("compare --out guard.s/results", "not a folder"),
+        ("opt -", "empty"),
     ] {
         folder.refuses(2, line, &[cause]);
     }

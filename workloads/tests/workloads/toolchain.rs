@@ -14,14 +14,14 @@ fn a_missing_program_is_named_with_its_package() {
     for (file, target, package) in [("k.cl", "gfx900", "clang-22"), ("k.ll", "cayman", "llvm-19")] {
         let mut options = options(target);
         options.toolchain.llvm = Some(fixture("kernels"));
-        assert_says(&Source::parse(file, b"", &options).unwrap_err(), package);
+        assert_says(&Source::parse(file, b";", &options).unwrap_err(), package);
     }
 }
 
 #[test]
 fn source_code_needs_a_target_that_it_suits() {
     let open = |name: &str, text: &str, options| Source::parse(name, text.as_bytes(), &options).unwrap_err();
-    assert_says(&open("k.cl", "", SourceOptions::default()), "--target");
+    assert_says(&open("k.cl", ";", SourceOptions::default()), "--target");
     assert_says(&open("k.ll", "target triple = \"x86_64\"", options("gfx900")), "not an AMD GPU");
     assert_says(
         &open("k.ll", "attributes #0 = { \"target-cpu\"=\"gfx942\" }", options("gfx900")),
