@@ -60,7 +60,7 @@ fn bad_usage_exits_with_2_and_names_the_cause() {
         ("opt guard.s --param threshold=-1", "whole number"),
         ("diff guard.toml --code guard.s", "twice"),
         ("compare --code guard.s", "one workload"),
-        ("compare --set chip.simd=2", "`chip.simds`"),
+        ("compare --target gfx900 --set chip.simd=2", "`chip.simds`"),
         ("compare --vary densty=0..1", "no knob"),
         ("compare guarded --vary density=0..2", "0 to 1"),
         ("tune --sweep treshold=0..4", "`threshold`"),
