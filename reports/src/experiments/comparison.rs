@@ -55,7 +55,7 @@ pub fn compare(setup: &Setup, case: &Case, request: &Request) -> Result<Comparis
         true => add_strategies(&subject, &mut variants, request)?,
         false => add_models(&subject, &mut variants, request)?,
     };
-    let mut record = variants.measure()?;
+    let mut record = variants.measure(|variant| variant.name == main)?;
     if subject.target.is_r600() {
         drop_wrong_llvm(&mut record);
     }

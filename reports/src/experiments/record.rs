@@ -5,7 +5,7 @@ use wavetune_opt::{Decision, Pass, Structure};
 use wavetune_sim::{Limiter, Occupancy, Outcome, Site, Timing};
 
 use super::Problem;
-use super::saving::Saving;
+use super::saving::{Saving, variance};
 use crate::failure::Exit;
 
 /// The name of the variant that is the code as given.
@@ -95,9 +95,11 @@ impl Measurement {
 
     /// The saving of this code over other code. Wrong code saves nothing.
     pub fn saving_over(&self, before: &Measurement) -> Option<Saving> {
-        let are_right = self.check.failure().or(before.check.failure()).is_none();
-        let saving = Saving::between(&before.cycles, &self.cycles).filter(|_| are_right)?;
-        Some(if std::ptr::eq(self, before) { Saving::SAME_CODE } else { saving })
+        Saving::between(&before.cycles, &self.cycles).filter(|_| self.is_right() && before.is_right())
+    }
+
+    fn is_right(&self) -> bool {
+        self.check.failure().is_none()
     }
 }
 
@@ -191,7 +193,15 @@ impl Record {
     }
 
     pub fn saving(&self, before: &Variant, after: &Variant) -> Option<Saving> {
-        self.measurement(after).saving_over(self.measurement(before))
+        self.saving_between(before.build, after.build)
+    }
+
+    /// A build that ran only once is taken to be as noisy as the noisiest that ran several times.
+    pub fn saving_between(&self, before: BuildId, after: BuildId) -> Option<Saving> {
+        let [from, to] = [before, after].map(|id| &self.builds[id.0].measurement);
+        let variances = self.builds.iter().filter_map(|build| variance(&build.measurement.cycles));
+        let saving = Saving::assuming(&from.cycles, &to.cycles, variances.fold(0.0, f64::max))?;
+        (from.is_right() && to.is_right()).then_some(if before == after { Saving::SAME_CODE } else { saving })
     }
 
     /// Whether the grid is too small to give each SIMD as many waves as would fit.

@@ -39,8 +39,14 @@ impl Saving {
 
     /// Each side has its unperturbed cycles first, and then those of its perturbed runs.
     pub fn between(before: &[u64], after: &[u64]) -> Option<Saving> {
+        Saving::assuming(before, after, 0.0)
+    }
+
+    /// The same, where a side with no perturbed runs is taken to have the `usual` variance.
+    pub fn assuming(before: &[u64], after: &[u64], usual: f64) -> Option<Saving> {
         let (from, to) = ((*before.first()?).max(1) as f64, (*after.first()?).max(1) as f64);
-        let noise = DEVIATIONS * (variance(before) + variance(after)).sqrt() / from;
+        let spread = |runs| variance(runs).unwrap_or(usual);
+        let noise = DEVIATIONS * (spread(before) + spread(after)).sqrt() / from;
         Some(Saving { share: 1.0 - to / from, noise, is_same_code: false })
     }
 
@@ -56,11 +62,6 @@ impl Saving {
             noise: ratio * squares.sqrt() / count,
             is_same_code,
         })
-    }
-
-    /// The same change, judged against the noise of another.
-    pub fn with_noise_of(self, other: Saving) -> Saving {
-        if self.is_same_code { self } else { Saving { noise: self.noise.max(other.noise), ..self } }
     }
 
     /// Cycles after over cycles before.
@@ -120,10 +121,12 @@ impl<'a> Tally<'a> {
     }
 }
 
-fn variance(samples: &[u64]) -> f64 {
+/// A single sample has none.
+pub fn variance(samples: &[u64]) -> Option<f64> {
     let count = samples.len() as f64;
     let mean = samples.iter().map(|&sample| sample as f64).sum::<f64>() / count;
-    samples.iter().map(|&sample| (sample as f64 - mean).powi(2)).sum::<f64>() / (count - 1.0).max(1.0)
+    let squares: f64 = samples.iter().map(|&sample| (sample as f64 - mean).powi(2)).sum();
+    (samples.len() > 1).then(|| squares / (count - 1.0))
 }
 
 #[cfg(test)]
@@ -139,6 +142,11 @@ mod tests {
         assert_eq!(between(991).verdict(), Verdict::WithinNoise);
         assert_eq!(between(989).verdict(), Verdict::Faster);
         assert_eq!(between(1011).verdict(), Verdict::Slower);
+    }
+
+    #[test]
+    fn only_a_side_that_ran_once_takes_the_usual_variance() {
+        assert_eq!(Saving::assuming(&[1000, 997, 1003], &[990], 16.0).unwrap().noise, 0.01);
     }
 
     #[test]

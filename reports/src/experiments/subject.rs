@@ -198,11 +198,14 @@ impl<'s> Variants<'s> {
     }
 
     /// Simulates each distinct piece of code. A fault in the input is the case's; one in a variant is its own.
-    pub fn measure(&self) -> Result<Record> {
+    ///
+    /// Noise takes several runs, which only the baseline and the variants that are `judged` get. A single
+    /// piece of code has no difference to judge.
+    pub fn measure(&self, judged: impl Fn(&Variant) -> bool) -> Result<Record> {
         let (subject, bench) = (self.subject, self.subject.bench());
-        // Noise takes several runs. A single piece of code has no difference to judge, and the code between
-        // two passes borrows the noise of the variant that it leads to.
-        let needs_noise = |id| self.programs.len() > 1 && self.list.iter().any(|variant| variant.build == id);
+        let noisy = self.list.iter().filter(|variant| variant.name == self.baseline || judged(variant));
+        let noisy: Vec<BuildId> = noisy.map(|variant| variant.build).collect();
+        let needs_noise = |id| self.programs.len() > 1 && noisy.contains(&id);
         let measure = |(index, program)| match needs_noise(BuildId(index)) {
             true => bench.measure(program),
             false => bench.run(program, 0),

@@ -177,7 +177,7 @@ pub fn sweep(setup: &Setup, case: &Case, request: &Request) -> Result<Sweep> {
     let mut variants = Variants::new(&subject)?;
     let grids = grids(subject.target)?.into_iter().map(|grid| sweep_grid(&subject, &mut variants, grid));
     let grids = grids.collect::<Result<_>>()?;
-    Ok(Sweep { record: variants.measure()?, grids })
+    Ok(Sweep { record: variants.measure(|_| true)?, grids })
 }
 
 fn sweep_grid(subject: &Subject<'_>, variants: &mut Variants<'_>, grid: Grid) -> Result<Swept> {

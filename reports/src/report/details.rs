@@ -65,15 +65,13 @@ fn decisions(record: &Record, variant: &Variant) -> Table {
 
 fn contributions(record: &Record, variant: &Variant) -> Table {
     let mut table = Table::new(["pass", "changes", "cycles after", "saving", "noise", "verdict"]);
-    let mut previous = record.measurement(record.input());
-    let whole = record.saving(record.input(), variant);
+    let mut previous = record.input().build;
     for &pass in Pass::ALL {
         let changes = variant.changes().filter(|decision| decision.pass == pass).count();
-        let after =
-            variant.steps.iter().find(|step| step.0 == pass).map(|step| &record.builds[step.1.0].measurement);
+        let after = variant.steps.iter().find(|step| step.0 == pass).map(|step| step.1);
         if changes > 0 {
-            let cycles = after.and_then(|after| after.unperturbed());
-            let saving = after.and_then(|after| Some(after.saving_over(previous)?.with_noise_of(whole?)));
+            let cycles = after.and_then(|after| record.builds[after.0].measurement.unperturbed());
+            let saving = after.and_then(|after| record.saving_between(previous, after));
             table.push([row![pass.name(), changes, cycles], saving_cells(saving)].concat());
         }
         previous = after.unwrap_or(previous);

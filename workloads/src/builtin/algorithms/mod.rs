@@ -34,9 +34,9 @@ builtins! {
         [Knob::size("samples", 393_216, 1 << 26), Knob::share("density", "share of samples in range", 0.9)];
     workgroup::reduce, "Tree reduction in LDS", [Knob::size("values", 131_072, 1 << 26)];
     workgroup::bitonic, "Bitonic sort of 256-key tiles", [Knob::size("keys", 14336, 1 << 26)];
-    arithmetic::nbody, "All-pairs gravity", [Knob::size("bodies", 704, 1 << 16)];
-    workgroup::matmul, "Tiled matrix multiply", [Knob::size("rows and columns", 120, 2048)];
-    raytrace::raytrace, "Sphere ray tracer with shadows", [Knob::size("pixels a side", 128, 4096)];
+    arithmetic::nbody, "All-pairs gravity", [Knob::size("bodies", 512, 1 << 16)];
+    workgroup::matmul, "Tiled matrix multiply", [Knob::size("rows and columns", 104, 2048)];
+    raytrace::raytrace, "Sphere ray tracer with shadows", [Knob::size("pixels a side", 96, 4096)];
     images::stencil, "Heat diffusion with borders", [Knob::size("cells a side", 250, 4096)];
     arithmetic::guarded, "Guarded update: a soft limiter", [
         Knob::size("work-items", 131_072, 1 << 20),
@@ -47,7 +47,7 @@ builtins! {
     machines::sortnet, "Sorting network over indexed private arrays", [Knob::size("lists", 2560, 1 << 22)];
     machines::lexer, "Tokenizer: a divergent state machine", [Knob::size("lines", 2560, 1 << 22)];
     machines::pathfill, "Path filling: a uniform state machine", [Knob::size("pixels a side", 64, 4096)];
-    machines::glob, "Wildcard matching with gotos", [Knob::size("names", 6144, 1 << 22)];
+    machines::glob, "Wildcard matching with gotos", [Knob::size("names", 4096, 1 << 22)];
     images::peaks, "Local maxima by a short-circuit condition",
         [Knob::size("pixels a side", 320, 8192), Knob::share("density", "share of pixels over the floor", 0.25)];
     irregular::hashprobe, "Hash table lookup: a loop with three exits",
