@@ -44,6 +44,16 @@ fn each_lane_indexes_registers_by_its_own_address() {
 }
 
 #[test]
+fn a_kernel_may_have_any_number_of_literals() {
+    let add = |number: u32| format!("ADD_INT * T2.X, T2.X, literal.x | {number}, 0");
+    let clause = |index: u32| {
+        format!("ALU: {}", (50 * index..50 * index + 50).map(add).collect::<Vec<_>>().join(" | "))
+    };
+    let code = kernel("cypress", &(0..30).map(clause).collect::<Vec<_>>());
+    assert_eq!(run(&code, 64, 64), each(64, |_| (0..1500).sum()));
+}
+
+#[test]
 fn single_operations_give_the_guides_results() {
     let f = f32::to_bits;
     let (nan, infinity, denormal) = (f(f32::NAN), f(f32::INFINITY), 0x40_0000);

@@ -124,7 +124,7 @@ fn a_fault_names_its_cause_lane_and_line() {
         ),
         (&["ALU: ADD_INT * T9.X, T9.X, M_1_INT"], "STORE_RAW", "offset -4 of `data`", (0, Some(0))),
         (&["TEX: VTX_READ_8 T2.X, T0.X, 0, #2"], "VTX_READ", "constant tables", (0, Some(0))),
-        (&["ALU: MOV * T2.X, KC0[9].X"], "KC0[9]", "does the launch give them all?", (0, None)),
+        (&["TEX: VTX_READ_8 T2.X, T0.X, 0, #3"], "VTX_READ", "does the launch give them all?", (0, Some(56))),
         (
             &["ALU: LSHL * T3.X, T0.X, literal.x | 4, 0 | LDS_WRITE * T3.X, 1"],
             "LDS_",

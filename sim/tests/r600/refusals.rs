@@ -87,6 +87,15 @@ fn bad_launches_are_refused() {
 }
 
 #[test]
+fn code_with_no_signature_is_refused_if_it_reads_past_its_arguments() {
+    let error = crate::run(&kernel("cypress", &["ALU: MOV * T2.X, KC0[3].Z"]), 1, 1).unwrap_err();
+    assert!(
+        error.kind() == ErrorKind::BadInput && error.to_string().contains("reads more arguments"),
+        "{error}"
+    );
+}
+
+#[test]
 fn timing_refuses_a_group_that_cannot_be_resident_and_a_machine_of_another_family() {
     let code = kernel("cypress", &["ALU: MOV * T99.X, 1"]);
     for (machine, says) in

@@ -108,6 +108,38 @@ fn a_barrier_holds_a_wave_until_the_slowest_arrives() {
 }
 
 #[test]
+fn a_run_far_longer_than_a_trace_keeps_its_barriers_and_its_cost_per_iteration() {
+    let cycles = |times: u32| {
+        // The first wave alone runs an inner loop, so that its trace fills while the other's is short.
+        let leave = |test: &str| {
+            format!("ALU_PUSH_BEFORE: {test} | PRED_SETNE_INT * ExecMask,PredicateBit (MASKED), PV.W, 0.0")
+        };
+        let outer = leave(&format!(
+            "GROUP_BARRIER | ADD_INT * T2.X, T2.X, 1 | MOV * T3.X, T0.X | SETE_INT * T3.W, T2.X, literal.x | {times}, 0"
+        ));
+        let inner = leave("ADD_INT * T3.X, T3.X, 1 | SETGT_INT * T3.W, T3.X, literal.x | 64, 0");
+        let body = [
+            "LOOP_START_DX10 @11",
+            &outer,
+            "LOOP_BREAK @10",
+            "POP @5 POP:1",
+            "LOOP_START_DX10 @10",
+            &inner,
+            "LOOP_BREAK @9",
+            "POP @9 POP:1",
+            "END_LOOP @6",
+            "END_LOOP @2",
+        ];
+        let (code, (launches, mut memory)) = (kernel("cypress", &body), inputs(128, 128));
+        let outcome =
+            code.simulate(&launches, &mut memory, &RunOptions::default(), &mut one_simd(&code)).unwrap();
+        assert_eq!(crate::words(&memory, "data"), [times; 128]);
+        outcome.timing.unwrap().cycles.0
+    };
+    assert_eq!(cycles(102) - cycles(2), 100 * (cycles(3) - cycles(2)));
+}
+
+#[test]
 fn registers_lds_and_the_stack_limit_occupancy() {
     let deep = [vec!["PUSH @1 POP:1"; 255], vec!["POP @1 POP:1"; 255]].concat();
     let rows = [

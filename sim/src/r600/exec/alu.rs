@@ -1,9 +1,9 @@
 //! Runs one ALU group: every operation reads its sources, and then all write their results.
 
-use super::routine::Step;
-use super::wave::{Core, Halt, Wave, assign};
+use super::routine::{Bank, Step};
+use super::wave::{Core, Halt, Wave};
 use crate::r600::ir::*;
-use crate::row::{Row, Sources, active_lanes};
+use crate::row::{Row, Simd, Sources, active_lanes};
 use crate::{FaultCause, LineNumber};
 
 const SLOTS: usize = T_SLOT as usize + 1;
@@ -15,7 +15,7 @@ pub(super) struct Pipeline {
     results: [[Row; SLOTS]; 2],
     current: bool,
     /// Sources that are not a row already.
-    operands: [Row; 3],
+    staged: [Row; 3],
     flags: Row,
     unused: Row,
 }
@@ -25,7 +25,7 @@ impl Pipeline {
         Box::new(Pipeline {
             results: [const { [Row::ZERO; SLOTS] }; 2],
             current: false,
-            operands: [Row::ZERO; 3],
+            staged: [Row::ZERO; 3],
             flags: Row::ZERO,
             unused: Row::ZERO,
         })
@@ -35,95 +35,119 @@ impl Pipeline {
 impl Core<'_, '_> {
     #[inline(always)]
     pub fn group(&mut self, steps: &[Step]) -> Result<(), Box<Halt>> {
-        let Pipeline { results: [even, odd], current, operands, flags, unused } = &mut *self.pipeline;
-        *current = !*current;
-        let (results, previous) = if *current { (odd, even) } else { (even, odd) };
-        let wave = &mut *self.wave;
-        let (active, predicate) = (wave.active, wave.predicate);
-        let lanes_of =
+        self.pipeline.current ^= true;
+        let (active, predicate) = (self.wave.active, self.wave.predicate);
+        let lanes =
             |alu: &Alu| alu.when.map_or(active, |when| active & if when { predicate } else { !predicate });
-        let mut pops = false;
-        for Step { alu, slot } in steps {
-            let (lanes, result) = (lanes_of(alu), &mut results[usize::from(*slot)]);
+        // The upper half of a wave is not computed when it is idle.
+        let (simd, wide, mut pops) = (self.simd, active >> 32 != 0, false);
+        for step in steps {
+            if step.stages {
+                pops |= self.stage(step, lanes(&step.alu))?;
+            }
+            let Pipeline { results: [even, odd], current, staged, flags, unused } = &mut *self.pipeline;
+            let (results, previous) = if *current { (odd, even) } else { (even, odd) };
+            let banks = [&self.wave.rows[..], &previous[..], &self.dispatch.uniforms[..], &staged[..]];
+            let source = |position: usize| {
+                &banks[step.sources[position].0 as usize][usize::from(step.sources[position].1)]
+            };
             let mut sources: Sources<'_> = [&Row::ZERO; _];
-            for ((source, spare), row) in alu.sources().iter().zip(&mut *operands).zip(&mut sources) {
-                let found = match source.value {
-                    Value::Reg(reg) => Some(&wave[reg]),
-                    Value::Previous(slot) => Some(&previous[usize::from(slot)]),
-                    Value::Inline(bits) | Value::Literal(bits) => {
-                        spare.fill(bits);
-                        None
-                    }
-                    Value::Constant(word) => {
-                        let missing = || no_constant(word, self.dispatch.arguments.len(), alu.line);
-                        spare.fill(self.dispatch.constant(word).ok_or_else(missing)?);
-                        None
-                    }
-                    Value::Queue => {
-                        pops = true;
-                        wave.queue.front()
-                    }
-                    Value::Indexed(base) => {
-                        for lane in active_lanes(lanes) {
-                            spare[lane] = wave[indexed(wave, base, lane, alu.line)?][lane];
-                        }
-                        None
-                    }
-                };
-                *row = match found {
-                    Some(row) if source.neg | source.abs => {
-                        spare.update(true, |lane, _| source.modify(row[lane]));
-                        spare
-                    }
-                    Some(row) => row,
-                    None if source.neg | source.abs => {
-                        spare.update(true, |_, bits| source.modify(bits));
-                        spare
-                    }
-                    None => spare,
-                };
+            (sources[0], sources[1], sources[2]) = (source(0), source(1), source(2));
+            let result = &mut results[usize::from(step.slot)];
+            if let Some((op, site)) = step.compute {
+                site.run(
+                    #[inline(always)]
+                    || simd.apply(op, [result, unused, flags], &sources, wide),
+                );
+            } else if let Opcode::Lds(lds) = step.alu.opcode {
+                let (lanes, line) = (lanes(&step.alu), step.alu.line);
+                super::transfer::lds(lds, self.lds, &sources, result, lanes, line)?;
+                self.observer.lds(lds, sources[0], lanes, line);
             }
-            match alu.opcode {
-                Opcode::Compute(op) => self.simd.apply(op.compute(), [result, unused, flags], &sources, true),
-                Opcode::Lds(lds) => {
-                    super::transfer::lds(lds, self.lds, &sources, result, lanes, alu.line)?;
-                    self.observer.lds(lds, sources[0], lanes);
-                }
-                Opcode::Barrier => {}
-            }
-            if alu.clamp || alu.omod != 0 {
-                scale(result, alu);
-            }
-            if alu.sets_exec | alu.sets_predicate {
-                let holds = self.simd.mask(flags, true) & lanes;
-                if alu.sets_exec {
+            if step.alu.sets_exec | step.alu.sets_predicate {
+                let (wave, lanes) = (&mut *self.wave, lanes(&step.alu));
+                let holds = simd.mask(flags, wide) & lanes;
+                if step.alu.sets_exec {
                     wave.active = wave.active & !lanes | holds;
                 }
-                if alu.sets_predicate {
+                if step.alu.sets_predicate {
                     wave.predicate = wave.predicate & !lanes | holds;
                 }
             }
         }
         if pops {
-            wave.queue.pop_front();
+            self.wave.queue.pop_front();
         }
-        for Step { alu, slot } in steps {
-            let (lanes, result) = (lanes_of(alu), &results[usize::from(*slot)]);
-            match alu.opcode {
-                Opcode::Compute(Op::Mova) => assign(self.simd, &mut wave.index, result, lanes),
-                Opcode::Lds(lds) if lds.returns() => wave.queue.push_back(result.clone()),
-                _ if !alu.write => {}
-                _ if alu.indexed => {
-                    for lane in active_lanes(lanes) {
-                        let reg = indexed(wave, alu.dst, lane, alu.line)?;
-                        wave[reg][lane] = result[lane];
-                    }
-                }
-                _ => assign(self.simd, &mut wave[alu.dst], result, lanes),
+        let results = &mut self.pipeline.results[usize::from(self.pipeline.current)];
+        for Step { alu, slot, is_special, .. } in steps {
+            let result = &mut results[usize::from(*slot)];
+            if *is_special {
+                write_special(simd, self.wave, alu, result, lanes(alu))?;
+            } else if alu.write {
+                assign(simd, &mut self.wave[alu.dst], result, active);
             }
         }
         Ok(())
     }
+
+    /// Makes the sources that are not a row already, and gives whether any reads the queue.
+    #[inline(always)]
+    fn stage(&mut self, step: &Step, lanes: u64) -> Result<bool, Box<Halt>> {
+        let (Pipeline { results, current, staged, .. }, wave) = (&mut *self.pipeline, &*self.wave);
+        let mut pops = false;
+        for ((source, row), (bank, _)) in step.alu.operands.iter().zip(staged).zip(step.sources) {
+            if bank != Bank::Staged {
+                continue;
+            }
+            pops |= source.value == Value::Queue;
+            match source.value {
+                Value::Reg(reg) => row.0 = wave[reg].0,
+                Value::Previous(slot) => row.0 = results[usize::from(!*current)][usize::from(slot)].0,
+                Value::Queue => row.0 = wave.queue.front().unwrap_or(&Row::ZERO).0,
+                Value::Indexed(base) => {
+                    for lane in active_lanes(lanes) {
+                        row[lane] = wave[indexed(wave, base, lane, step.alu.line)?][lane];
+                    }
+                }
+                uniform => row.fill(self.dispatch.uniform(uniform)),
+            }
+            let source = *source;
+            row.update(true, |_, bits| source.modify(bits));
+        }
+        Ok(pops)
+    }
+}
+
+#[inline(always)]
+fn write_special(
+    simd: Simd,
+    wave: &mut Wave,
+    alu: &Alu,
+    result: &mut Row,
+    lanes: u64,
+) -> Result<(), Box<Halt>> {
+    if alu.clamp || alu.omod != 0 {
+        scale(result, alu);
+    }
+    match alu.opcode {
+        Opcode::Compute(Op::Mova) => assign(simd, &mut wave.index, result, lanes),
+        Opcode::Lds(lds) if lds.returns() => wave.queue.push_back(result.clone()),
+        _ if !alu.write => {}
+        _ if alu.indexed => {
+            for lane in active_lanes(lanes) {
+                let reg = indexed(wave, alu.dst, lane, alu.line)?;
+                wave[reg][lane] = result[lane];
+            }
+        }
+        _ => assign(simd, &mut wave[alu.dst], result, lanes),
+    }
+    Ok(())
+}
+
+/// Copies the lanes of `from` that are on in `lanes`.
+#[inline(always)]
+fn assign(simd: Simd, into: &mut Row, from: &Row, lanes: u64) {
+    if lanes == u64::MAX { into.0 = from.0 } else { simd.merge(into, from, lanes) }
 }
 
 /// The register that a lane's address register picks.
@@ -134,15 +158,6 @@ fn indexed(wave: &Wave, base: Reg, lane: usize, line: LineNumber) -> Result<Reg,
         return Err(Halt::at(FaultCause::RegisterOverrun { index, count }, line, lane));
     }
     Ok(Reg::new(index as u8, base.channel()))
-}
-
-#[cold]
-fn no_constant(word: u16, size: usize, line: LineNumber) -> Box<Halt> {
-    Box::new(Halt {
-        cause: super::transfer::beyond(Space::Arguments, 4 * u32::from(word), 4, size),
-        line,
-        lane: None,
-    })
 }
 
 /// Applies the output modifier, and then the clamp, which turns a NaN into 0.

@@ -3,7 +3,7 @@
 //! A lane that is not active was left out by a branch, until the matching pop, or has gone from its loop:
 //! by a break until the loop ends, or by a continue until the next iteration.
 
-use super::routine::Clauses;
+use super::routine::{Clause, Clauses};
 use super::wave::{Core, Halt, Stop, Wave};
 use crate::InstId;
 use crate::r600::ir::*;
@@ -84,28 +84,31 @@ impl Wave {
 }
 
 impl Core<'_, '_> {
-    /// Runs one control-flow instruction, and more until `turn` instructions have been executed.
+    /// Runs whole control-flow instructions, until `turn` instructions have been executed.
     #[inline(always)]
     pub fn run_clauses(&mut self, clauses: &Clauses<'_>, turn: u64) -> Result<Stop, Box<Halt>> {
         loop {
             let (pc, active) = (self.wave.pc, self.wave.active);
             let inst = InstId(clauses.first.0 + pc as u32);
             let (first, mut next) = (std::mem::take(&mut self.wave.resume), pc + 1);
-            self.executed += u64::from(first == 0);
+            // A clause with no active lane is skipped.
+            let Clause { groups, barriers } = &clauses.clauses[pc];
+            let runs = active != 0 || first > 0;
+            let barrier = barriers.iter().find(|&&group| runs && group >= first);
+            let end = barrier.map_or(if runs { groups.len() } else { 0 }, |group| group + 1);
+            self.executed += (usize::from(first == 0) + end - first) as u64;
+            self.observer.control(pc, first..end, active);
             match clauses.program.code[pc] {
                 Cf::Alu { stack, .. } => {
                     if stack == StackOp::PushBefore && first == 0 {
                         self.wave.stack.pushed.push(active);
                     }
-                    let groups = if active == 0 && first == 0 { &[] } else { &clauses.groups[pc][first..] };
-                    for (index, steps) in (first..).zip(groups) {
-                        self.executed += 1;
-                        self.observer.group(index, self.wave.active);
-                        if steps.first().is_some_and(|step| step.alu.opcode == Opcode::Barrier) {
-                            self.wave.resume = index + 1;
-                            return Ok(Stop::Barrier);
-                        }
+                    for steps in &groups[first..end] {
                         self.group(steps)?;
+                    }
+                    if barrier.is_some() {
+                        self.wave.resume = end;
+                        return Ok(Stop::Barrier);
                     }
                     self.observer.site(inst, active, self.wave.active, false);
                     if let StackOp::PopAfter(count) = stack {

@@ -1,10 +1,11 @@
 //! One launch, checked: its constant buffer, and the registers that each of its waves starts with.
 
 use super::pool::Pool;
+use super::routine::Routine;
 use super::wave::Wave;
 use crate::launch::Geometry;
 use crate::r600::Module;
-use crate::r600::ir::{Function, Reg, Resources};
+use crate::r600::ir::{Function, Reg, Resources, Source, Value};
 use crate::row::{MAX_LANES, Row};
 use crate::{Argument, Error, Launch, ParameterKind};
 
@@ -21,6 +22,8 @@ pub(in crate::r600) struct Dispatch<'a> {
     pub resources: Resources,
     /// Constant buffer 0.
     pub(super) arguments: Vec<u8>,
+    /// A row for each of the routine's uniform sources.
+    pub(super) uniforms: Vec<Row>,
     pub(super) tables: &'a [u8],
     /// The x, y and z of each lane of each wave of a whole workgroup.
     whole_group_ids: Vec<[Row; 3]>,
@@ -29,7 +32,7 @@ pub(in crate::r600) struct Dispatch<'a> {
 impl<'a> Dispatch<'a> {
     pub(super) fn new(
         module: &'a Module,
-        function: &Function,
+        (function, routine): (&Function, &Routine<'_>),
         launch: &Launch,
         pool: &Pool<'_>,
     ) -> Result<Self, Error> {
@@ -51,19 +54,29 @@ impl<'a> Dispatch<'a> {
         let sizes = [geometry.groups(), geometry.grid, geometry.group].into_iter().flatten();
         let implicit = [geometry.dimensions, x, y, z].into_iter().flat_map(u32::to_le_bytes);
         let waves = geometry.group.iter().product::<u32>().div_ceil(MAX_LANES as u32);
-        Ok(Dispatch {
+        let mut dispatch = Dispatch {
             geometry,
             resources: Resources { lds: lds as u32, ..function.resources },
             arguments: sizes.flat_map(u32::to_le_bytes).chain(explicit).chain(implicit).collect(),
+            uniforms: Vec::new(),
             tables: &module.tables,
             whole_group_ids: (0..waves).map(|wave| item_ids(geometry.group, wave)).collect(),
-        })
+        };
+        if 4 * routine.constant_words > dispatch.arguments.len() {
+            return Err(refuse("the kernel reads more arguments than the launch gives".into()));
+        }
+        let spread = |source: &Source| Row::splat(source.modify(dispatch.uniform(source.value)));
+        dispatch.uniforms = routine.uniforms.iter().map(spread).collect();
+        Ok(dispatch)
     }
 
-    /// A word of constant buffer 0, if the launch has filled it.
-    #[inline(always)]
-    pub(super) fn constant(&self, word: u16) -> Option<u32> {
-        self.arguments.as_chunks().0.get(usize::from(word)).copied().map(u32::from_le_bytes)
+    /// A constant or a literal.
+    pub(super) fn uniform(&self, value: Value) -> u32 {
+        match value {
+            Value::Constant(word) => u32::from_le_bytes(self.arguments.as_chunks().0[usize::from(word)]),
+            Value::Inline(bits) | Value::Literal(bits) => bits,
+            _ => unreachable!("{value:?} differs by lane"),
+        }
     }
 
     /// Puts a wave, new or used, in its starting state. All that the kernel has not been given is zero, so

@@ -4,7 +4,7 @@ use super::alu::Pipeline;
 use super::dispatch::Dispatch;
 use super::observer::Observer;
 use super::pool::Pool;
-use super::routine::Routine;
+use super::routine::{Form, Routine};
 use super::wave::{Core, Halt, Stop, Wave};
 use crate::r600::ir::Program;
 use crate::row::{MAX_LANES, Simd};
@@ -28,22 +28,21 @@ impl Workgroup {
         self.waves.len()
     }
 
-    /// A wave's next control-flow instruction, and its active lanes.
-    pub fn position(&self, wave: usize) -> (usize, u64) {
-        (self.waves[wave].pc, self.waves[wave].active)
+    /// Whether a wave is neither at a barrier nor at its end.
+    pub fn can_run(&self, wave: usize) -> bool {
+        self.waves[wave].stop == Stop::Paused
     }
 
     pub fn has_ended(&self) -> bool {
         self.waves.iter().all(|wave| wave.stop == Stop::Ended)
     }
 
-    /// Lets the waves at a barrier go on, if every wave has reached one or ended, and says whether it has.
-    pub fn open_barrier(&mut self) -> bool {
+    /// Lets the waves at a barrier go on, if every wave has reached one or ended.
+    pub fn open_barrier(&mut self) {
         let opens = self.waves.iter().all(|wave| wave.stop != Stop::Paused);
         for wave in self.waves.iter_mut().filter(|wave| opens && wave.stop == Stop::Barrier) {
             wave.stop = Stop::Paused;
         }
-        opens
     }
 }
 
@@ -85,23 +84,23 @@ impl<'a> Executor<'a> {
         self.waves += group.waves.len() as u64;
     }
 
-    /// Runs one wave for about `turn` instructions, and at least one control-flow instruction.
+    /// Runs one wave for about `turn` instructions.
     pub fn advance(
         &mut self,
         group: &mut Workgroup,
         index: usize,
         turn: u64,
         observer: &mut dyn Observer,
-    ) -> Result<Stop, Error> {
+    ) -> Result<(), Error> {
         let (dispatch, routine, simd) = (self.dispatch, self.routine, self.simd);
         let (wave, lds, pool, pipeline) =
             (&mut group.waves[index], &mut group.lds, &mut self.pool, &mut self.pipeline);
         let mut core = Core { wave, lds, pool, dispatch, pipeline, observer, simd, executed: 0 };
         let mut stop = simd.run(
             #[inline(always)]
-            || match routine {
-                Routine::Clauses(clauses) => core.run_clauses(clauses, turn),
-                Routine::Graph(nodes) => core.run_graph(nodes, turn),
+            || match &routine.code {
+                Form::Clauses(clauses) => core.run_clauses(clauses, turn),
+                Form::Graph(nodes) => core.run_graph(nodes, turn),
             },
         );
         self.instructions += core.executed;
@@ -109,9 +108,9 @@ impl<'a> Executor<'a> {
         if let Some(budget) = self.options.budget.filter(|&budget| group.spent > budget)
             && matches!(stop, Ok(Stop::Paused | Stop::Barrier))
         {
-            let line = match routine {
-                Routine::Clauses(clauses) => clauses.program.lines[core.wave.pc],
-                Routine::Graph(nodes) => nodes[core.wave.pc].line(),
+            let line = match &routine.code {
+                Form::Clauses(clauses) => clauses.program.lines[core.wave.pc],
+                Form::Graph(nodes) => nodes[core.wave.pc].line(),
             };
             stop = Err(Box::new(Halt { cause: FaultCause::EndlessLoop { budget }, line, lane: None }));
         }
@@ -119,7 +118,7 @@ impl<'a> Executor<'a> {
             let Halt { cause, line, lane } = *halt;
             Fault { cause, line, group: group.id, wave: index as u32, lane: lane.map(|lane| lane as u32) }
         })?;
-        Ok(core.wave.stop)
+        Ok(())
     }
 
     /// Runs a group's waves in turn to their ends.
@@ -127,7 +126,7 @@ impl<'a> Executor<'a> {
         while !group.has_ended() {
             group.open_barrier();
             for index in 0..group.waves.len() {
-                if group.waves[index].stop == Stop::Paused {
+                if group.can_run(index) {
                     observer.wave(group.id, index);
                     self.advance(group, index, TURN, observer)?;
                 }
@@ -148,7 +147,7 @@ impl<'a> Executor<'a> {
 
     /// The control-flow program, unless this is a graph.
     pub fn program(&self) -> Option<&'a Program> {
-        if let Routine::Clauses(clauses) = self.routine { Some(clauses.program) } else { None }
+        if let Form::Clauses(clauses) = &self.routine.code { Some(clauses.program) } else { None }
     }
 
     /// Runs every workgroup, one after another.

@@ -4,7 +4,7 @@
 //! so that lanes meet where structured code would have them meet, which makes the profile the one that a
 //! structurizer needs: a loop's blocks lie together, and lanes that repeat it wait at its end.
 
-use super::routine::Step;
+use super::routine::{Resolver, Step};
 use super::wave::{Core, Halt, Stop};
 use crate::r600::ir::*;
 use crate::{InstId, LineNumber};
@@ -36,9 +36,10 @@ impl Node {
     }
 }
 
-pub(super) fn lay_out(graph: &Graph) -> Vec<Node> {
+pub(super) fn lay_out(graph: &Graph, resolver: &mut Resolver) -> Vec<Node> {
     let mut layout = Layout {
         graph,
+        resolver,
         nodes: Vec::new(),
         starts: vec![0; graph.blocks.len()],
         repeats: vec![None; graph.blocks.len()],
@@ -57,6 +58,7 @@ pub(super) fn lay_out(graph: &Graph) -> Vec<Node> {
 
 struct Layout<'g> {
     graph: &'g Graph,
+    resolver: &'g mut Resolver,
     nodes: Vec<Node>,
     /// The first node of each block.
     starts: Vec<usize>,
@@ -86,7 +88,7 @@ impl Layout<'_> {
         self.starts[id] = self.nodes.len();
         self.nodes.extend(block.insts.iter().map(|inst| match *inst {
             _ if inst.is_barrier() => Node::Barrier(inst.line()),
-            Inst::Alu(alu) => Node::Alu(Step { alu, slot: 0 }),
+            Inst::Alu(alu) => Node::Alu(self.resolver.step(alu, 0)),
             Inst::Fetch(fetch) => Node::Fetch(fetch),
             Inst::Store(store) => Node::Store(store),
         }));

@@ -17,7 +17,6 @@ pub(super) use observer::{Access, Observer};
 use observer::{Profiler, Watcher};
 use pool::Pool;
 use routine::Routine;
-pub(super) use wave::Stop;
 
 use super::Module;
 use crate::launch::find_kernel;
@@ -62,7 +61,7 @@ pub(super) fn each_launch(
     for (index, launch) in launches.iter().enumerate() {
         let kernel = find_kernel(module.functions.iter().map(|function| &function.kernel), &launch.kernel)?;
         let pool = Pool::new(memory)?;
-        let dispatch = Dispatch::new(module, &module.functions[kernel], launch, &pool)?;
+        let dispatch = Dispatch::new(module, (&module.functions[kernel], &routines[kernel]), launch, &pool)?;
         let mut executor = Executor::new(&routines[kernel], &dispatch, pool, options);
         drive(&mut executor, index)?;
         outcome.waves += executor.waves;

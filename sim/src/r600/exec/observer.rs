@@ -1,10 +1,12 @@
 //! What execution tells those who watch it, and the watchers of branches and of stores.
 
+use std::ops::Range;
+
 use super::pool;
 use crate::r600::Module;
 use crate::r600::ir::{Body, Cf, Exit, Fetch, Flow, Lds, Store, StoreKind};
 use crate::row::{Row, active_lanes};
-use crate::{InstId, Site, SiteKind};
+use crate::{InstId, LineNumber, Site, SiteKind};
 
 /// The byte addresses of a fetch or a store.
 #[derive(Clone, Copy)]
@@ -33,11 +35,12 @@ pub(in crate::r600) trait Observer {
     /// Called when a functional run turns to another wave.
     fn wave(&mut self, _group: [u32; 3], _wave: usize) {}
 
-    /// Called before each group of an ALU clause, with its index there.
-    fn group(&mut self, _index: usize, _lanes: u64) {}
+    /// Called before a control-flow instruction, with the groups of its clause that are about to run. If
+    /// the last is a barrier, it is called again for the rest.
+    fn control(&mut self, _pc: usize, _groups: Range<usize>, _lanes: u64) {}
 
     /// Called after an LDS operation.
-    fn lds(&mut self, _lds: Lds, _addresses: &Row, _lanes: u64) {}
+    fn lds(&mut self, _lds: Lds, _addresses: &Row, _lanes: u64, _line: LineNumber) {}
 
     fn fetch(&mut self, _fetch: &Fetch, _access: Access<'_>) {}
 

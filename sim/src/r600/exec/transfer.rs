@@ -8,7 +8,7 @@ use crate::{FaultCause, LineNumber};
 
 /// The fault for a read past the end of the tables or the arguments.
 #[cold]
-pub(super) fn beyond(space: Space, address: u32, bytes: u32, size: usize) -> FaultCause {
+fn beyond(space: Space, address: u32, bytes: u32, size: usize) -> FaultCause {
     let nearest = match space {
         Space::Tables => format!("it reads the constant tables, which have {size} bytes"),
         _ => format!("it reads the arguments, which have {size} bytes; does the launch give them all?"),

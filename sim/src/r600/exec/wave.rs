@@ -15,7 +15,7 @@ use crate::{FaultCause, LineNumber};
 
 /// Why a wave stopped running.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(in crate::r600) enum Stop {
+pub(super) enum Stop {
     /// Its turn is over.
     #[default]
     Paused,
@@ -108,10 +108,4 @@ pub(super) struct Core<'c, 'm> {
     pub simd: Simd,
     /// The instructions of this turn.
     pub executed: u64,
-}
-
-/// Copies the lanes of `from` that are on in `lanes`.
-#[inline(always)]
-pub(super) fn assign(simd: crate::row::Simd, into: &mut Row, from: &Row, lanes: u64) {
-    if lanes == u64::MAX { into.0 = from.0 } else { simd.merge(into, from, lanes) }
 }

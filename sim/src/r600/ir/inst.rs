@@ -39,7 +39,7 @@ pub(crate) const INLINE: [(u32, u16, &str); 5] = [
 ];
 
 /// Where a source comes from.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Value {
     Reg(Reg),
     /// A register whose number is offset by the address register.
@@ -62,7 +62,7 @@ impl Value {
 }
 
 /// A value with its modifiers. `abs` applies first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Source {
     pub value: Value,
     pub neg: bool,

@@ -1,17 +1,18 @@
 //! The timing model of Evergreen and Cayman.
 //!
-//! A wave keeps a unit for a whole clause, so time advances a clause at a time: the clause that is next in
-//! time is executed and timed together (`simd`, `clause`). The SIMDs run one after another over a short
-//! window of time, and meet in the caches and DRAM (`hierarchy`).
+//! Execution runs ahead and leaves a trace of each wave (`feed`), so no latency can change a race-free result.
+//! A wave keeps a unit for a whole clause, so the traces are replayed a clause at a time (`simd`, `wave`). The
+//! SIMDs run one after another over a short window of time, and meet in the caches and DRAM (`hierarchy`).
 
-mod clause;
+mod feed;
 mod hierarchy;
 mod simd;
 mod tally;
+mod wave;
 
 use std::collections::BTreeMap;
-use std::ops::Range;
 
+use feed::Feed;
 use hierarchy::{Hierarchy, LINE_LOG2};
 use simd::Simd;
 use tally::Tally;
@@ -31,8 +32,6 @@ use crate::{
 const WINDOW: u64 = 512;
 /// The lanes that LDS serves in a cycle.
 const LDS_LANES: u32 = 16;
-/// Instructions after which a launch in which no group has finished is suspected of looping.
-const PATIENCE: u64 = 10_000_000;
 
 pub(super) fn run(
     module: &Module,
@@ -51,7 +50,7 @@ struct Chip<'a> {
     target: Target,
     p: R600Parameters,
     memory: Hierarchy,
-    footprints: Footprints,
+    host: row::Simd,
     perturbation: Perturbation,
     tally: Tally<'a>,
     /// When the last wave so far ended.
@@ -64,35 +63,11 @@ struct Chip<'a> {
 
 /// A launch under way.
 struct Launcher<'l, 'e> {
-    executor: &'l mut Executor<'e>,
+    feed: Feed<'l, 'e>,
     program: &'e Program,
     /// Where each instruction's clause is.
     addresses: Vec<usize>,
-    /// The workgroups that have yet to start.
-    groups: Range<u64>,
     engines: Vec<Backlog>,
-    /// The instruction count when a group last finished, or was last found to be able to.
-    progress: u64,
-    probed: Option<u64>,
-}
-
-impl Launcher<'_, '_> {
-    /// Faults if the oldest group never ends. Hundreds of waves that loop side by side would take minutes to
-    /// use up their budgets; one group alone takes moments.
-    fn probe_if_suspicious(&mut self, simds: &[Simd]) -> Result<(), Error> {
-        if self.executor.instructions - self.progress < PATIENCE {
-            return Ok(());
-        }
-        self.progress = self.executor.instructions;
-        let running =
-            simds.iter().flat_map(|simd| &simd.residents).filter(|resident| !resident.group.has_ended());
-        match running.min_by_key(|resident| resident.index) {
-            Some(oldest) if self.probed.replace(oldest.index) != Some(oldest.index) => {
-                self.executor.probe(&oldest.group)
-            }
-            _ => Ok(()),
-        }
-    }
 }
 
 impl<'a> Chip<'a> {
@@ -102,7 +77,7 @@ impl<'a> Chip<'a> {
         Ok(Chip {
             target,
             memory: Hierarchy::new(&p),
-            footprints: Footprints::new(LINE_LOG2, p.lds_banks_log2, LDS_LANES.ilog2(), host),
+            host,
             p,
             perturbation: Perturbation::new(options.seed),
             tally: Tally { lines, timeline: Timeline::open(options), ..Tally::default() },
@@ -120,15 +95,8 @@ impl<'a> Chip<'a> {
             self.p.capacity(self.target, &executor.dispatch.resources, geometry.group.iter().product())?;
         let groups = geometry.group_count();
         let (addresses, engines) = (program.layout().0, vec![Backlog::default(); self.p.engines as usize]);
-        let launcher = &mut Launcher {
-            executor,
-            program,
-            addresses,
-            groups: 0..groups,
-            engines,
-            progress: 0,
-            probed: None,
-        };
+        let footprints = Footprints::new(LINE_LOG2, self.p.lds_banks_log2, LDS_LANES.ilog2(), self.host);
+        let launcher = &mut Launcher { feed: Feed::new(executor, footprints), program, addresses, engines };
         let count = groups.min(capacity.processors.into());
         let mut simds: Vec<_> = (0..count as usize).map(|simd| Simd::new(simd, self.p.alternating)).collect();
         simds.rotate_left(self.perturbation.below(count) as usize);
@@ -136,7 +104,7 @@ impl<'a> Chip<'a> {
         self.memory.window = start;
         // Workgroups are dealt round the SIMDs until they are full.
         for place in 0..capacity.groups as usize {
-            simds.iter_mut().for_each(|simd| simd.dispatch(place, start, launcher, self));
+            simds.iter_mut().try_for_each(|simd| simd.dispatch(place, start, launcher, self))?;
         }
         // The windows' edges are no part of the machine, so a perturbed run moves them, and their effect is noise.
         let phase = self.perturbation.below(WINDOW);
@@ -144,7 +112,7 @@ impl<'a> Chip<'a> {
             let end = next + WINDOW - (next + phase) % WINDOW;
             self.memory.window = next;
             simds.iter_mut().try_for_each(|simd| simd.advance(end, launcher, self))?;
-            launcher.probe_if_suspicious(&simds)?;
+            launcher.feed.probe_if_suspicious(simds.iter().flat_map(Simd::unfinished))?;
         }
         self.clock = self.clock.max(self.memory.drained);
         let cycles = self.clock - start;

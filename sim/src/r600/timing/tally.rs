@@ -61,6 +61,12 @@ pub(super) struct Tally<'a> {
 }
 
 impl Tally<'_> {
+    /// Whether a wave's single issues and stalls are wanted.
+    #[inline(always)]
+    pub fn wants_detail(&self, clock: &Clock) -> bool {
+        self.lines.is_some() || clock.track.is_some()
+    }
+
     /// Counts one execution of a line, which issues for `cycles`.
     #[inline(always)]
     pub fn issue(
@@ -71,7 +77,7 @@ impl Tally<'_> {
         lanes: u64,
         text: &dyn Fn() -> String,
     ) {
-        if self.lines.is_some() || clock.track.is_some() {
+        if self.wants_detail(clock) {
             self.detail_issue(*clock, cycles, line, lanes, text);
         }
         self.issue += cycles;
@@ -82,11 +88,16 @@ impl Tally<'_> {
     #[inline(always)]
     pub fn wait(&mut self, clock: &mut Clock, until: u64, cause: Stall, line: LineNumber) {
         let until = until.max(clock.now);
-        if self.lines.is_some() || clock.track.is_some() {
+        if self.wants_detail(clock) {
             self.detail_wait(*clock, until, cause, line);
         }
         self.stalls.add(cause, until - clock.now);
         clock.now = until;
+    }
+
+    #[inline(always)]
+    pub fn delay(&mut self, clock: &mut Clock, cycles: u32, cause: Stall, line: LineNumber) {
+        self.wait(clock, clock.now + u64::from(cycles), cause, line);
     }
 
     fn line(&mut self, line: LineNumber) -> Option<&mut LineTiming> {

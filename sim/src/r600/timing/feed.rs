@@ -1,0 +1,149 @@
+//! Runs workgroups ahead of the replay, to fill their waves' traces.
+//!
+//! A group normally runs to its end as soon as it is dispatched, in the order of a functional run. Only one
+//! whose traces would not fit keeps its registers, and goes on when the replay has caught up.
+
+use std::collections::VecDeque;
+use std::ops::Range;
+
+use super::wave::Wave;
+use crate::r600::exec::{Access, Executor, Observer, Workgroup};
+use crate::r600::ir::{Fetch, Lds, Store, StoreKind};
+use crate::row::Row;
+use crate::timing::Footprints;
+use crate::{Error, LineNumber};
+
+/// The events after which a wave stops running ahead, and the instructions between looks at that.
+const ALLOWANCE: usize = 1024;
+const TURN: u64 = 256;
+/// Instructions after which a launch in which no group has finished is suspected of looping.
+const PATIENCE: u64 = 10_000_000;
+
+#[derive(Clone, Copy)]
+pub(super) enum Event {
+    /// A control-flow instruction, with the groups from `first` to before `end` of its clause.
+    Control { pc: u32, first: u8, end: u8, lanes: u64 },
+    /// The cycles that bank conflicts added to the LDS operation on this line.
+    Conflict { line: LineNumber, cycles: u32 },
+    /// Consecutive lines of a fetch or a store. At the line of an atomic, `turns` lanes take turns.
+    Lines { first: u32, count: u8, turns: u8, is_last: bool },
+}
+
+pub(super) type Trace = VecDeque<Event>;
+
+/// A workgroup that has not finished executing.
+pub(super) struct Unfinished {
+    index: u64,
+    pub group: Workgroup,
+}
+
+pub(super) struct Feed<'f, 'e> {
+    executor: &'f mut Executor<'e>,
+    footprints: Footprints,
+    /// The workgroups that have yet to start.
+    groups: Range<u64>,
+    retired: Vec<Workgroup>,
+    /// The instruction count when a group last finished, or was last found to be able to.
+    progress: u64,
+    probed: Option<u64>,
+}
+
+impl<'f, 'e> Feed<'f, 'e> {
+    pub fn new(executor: &'f mut Executor<'e>, footprints: Footprints) -> Self {
+        let groups = 0..executor.dispatch.geometry.group_count();
+        Feed { executor, footprints, groups, retired: Vec::new(), progress: 0, probed: None }
+    }
+
+    /// Sets up the next workgroup, if there is one.
+    pub fn start(&mut self) -> Option<Unfinished> {
+        let (index, mut group) = (self.groups.next()?, self.retired.pop().unwrap_or_default());
+        self.executor.start_group(&mut group, index);
+        Some(Unfinished { index, group })
+    }
+
+    /// Runs a group until it ends or no wave that can run has room. It gives back a group that has not ended.
+    pub fn fill(&mut self, mut rest: Unfinished, waves: &mut [Wave]) -> Result<Option<Unfinished>, Error> {
+        while !rest.group.has_ended() {
+            rest.group.open_barrier();
+            let mut is_stuck = true;
+            for (index, Wave { trace, .. }) in waves.iter_mut().enumerate() {
+                while rest.group.can_run(index) && trace.len() < ALLOWANCE {
+                    let recorder = &mut Recorder { trace, footprints: &mut self.footprints };
+                    self.executor.advance(&mut rest.group, index, TURN, recorder)?;
+                    is_stuck = false;
+                }
+            }
+            if is_stuck {
+                return Ok(Some(rest));
+            }
+        }
+        self.retired.push(rest.group);
+        self.progress = self.executor.instructions;
+        Ok(None)
+    }
+
+    /// Faults if the oldest unfinished group never ends. Hundreds of waves that loop side by side would take
+    /// minutes to use up their budgets; one group alone takes moments.
+    pub fn probe_if_suspicious<'u>(
+        &mut self,
+        all: impl Iterator<Item = &'u Unfinished>,
+    ) -> Result<(), Error> {
+        if self.executor.instructions - self.progress < PATIENCE {
+            return Ok(());
+        }
+        self.progress = self.executor.instructions;
+        match all.min_by_key(|rest| rest.index) {
+            Some(rest) if self.probed.replace(rest.index) != Some(rest.index) => {
+                self.executor.probe(&rest.group)
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+struct Recorder<'r> {
+    trace: &'r mut Trace,
+    footprints: &'r mut Footprints,
+}
+
+impl Recorder<'_> {
+    fn access(&mut self, Access { addresses, lanes, .. }: Access<'_>, is_atomic: bool) {
+        let mut push =
+            |first, count, turns| self.trace.push_back(Event::Lines { first, count, turns, is_last: false });
+        if is_atomic {
+            self.footprints.colliding(addresses, lanes, |line, turns| push(line, 1, turns));
+        } else {
+            self.footprints.lines(addresses, lanes, |first, count| push(first, count, 0));
+        }
+        if let Some(Event::Lines { is_last, .. }) = self.trace.back_mut() {
+            *is_last = true;
+        }
+    }
+}
+
+impl Observer for Recorder<'_> {
+    fn control(&mut self, pc: usize, groups: Range<usize>, lanes: u64) {
+        self.trace.push_back(Event::Control {
+            pc: pc as u32,
+            first: groups.start as u8,
+            end: groups.end as u8,
+            lanes,
+        });
+    }
+
+    fn lds(&mut self, lds: Lds, addresses: &Row, lanes: u64, line: LineNumber) {
+        let passes = self.footprints.passes(addresses, lanes, 2, matches!(lds, Lds::Atomic { .. }));
+        let cycles = passes - self.footprints.batches(lanes, 2).count() as u32;
+        if cycles > 0 {
+            self.trace.push_back(Event::Conflict { line, cycles });
+        }
+    }
+
+    fn fetch(&mut self, _: &Fetch, access: Access<'_>) {
+        self.access(access, false);
+    }
+
+    fn store(&mut self, store: &Store, access: Access<'_>, _: &[Row]) {
+        self.access(access, !matches!(store.kind, StoreKind::Words(_)));
+    }
+}
