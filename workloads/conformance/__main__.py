@@ -8,7 +8,7 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from . import miscompile, printing
+from . import decoding, miscompile, printing
 from .cache import PROJECT, ROOT
 from .command import Wavetune
 from .frontends import suite as frontends
@@ -39,6 +39,7 @@ def _jobs(options: argparse.Namespace) -> list[Job]:
         generated.jobs,
         frontends.jobs,
         printing.jobs,
+        decoding.jobs,
         parity.jobs,
         rewrites.jobs,
         miscompile.jobs,
