@@ -28,6 +28,13 @@ impl Calendar {
         }
     }
 
+    /// Whether a turn is in the window and free.
+    #[inline(always)]
+    pub fn is_free(&self, turn: u64) -> bool {
+        let word = turn as usize / 64;
+        word < self.words && self.taken[word % WORDS] >> (turn % 64) & 1 == 0
+    }
+
     /// The first free turn of the window at or after `from`.
     #[inline(always)]
     pub fn first_free(&self, from: u64) -> Option<u64> {
@@ -49,7 +56,7 @@ impl Calendar {
         self.first_free(from).unwrap_or(from.max(self.words as u64 * 64 + self.overflow))
     }
 
-    /// Takes a turn that [`Calendar::first_free`] gave.
+    /// Takes a free turn.
     #[inline(always)]
     pub fn take_one(&mut self, turn: u64) {
         self.taken[turn as usize / 64 % WORDS] |= 1 << (turn % 64);

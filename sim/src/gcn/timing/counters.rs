@@ -20,6 +20,7 @@ pub(super) enum Counter {
 
 impl Counter {
     pub const ALL: [Counter; 4] = [Counter::Lds, Counter::Scalar, Counter::Load, Counter::Store];
+    const LOADING: [Counter; 3] = [Counter::Lds, Counter::Scalar, Counter::Load];
 
     pub fn stall(self) -> Stall {
         match self {
@@ -135,21 +136,28 @@ impl Counters {
         }
     }
 
-    /// Leaves at most `limit` operations outstanding, and gives the time at which the others have ended.
     #[inline(always)]
-    pub fn wait(&mut self, counter: Counter, limit: u8) -> Option<u64> {
-        let queue = &mut self.queues[counter as usize];
-        let mut end = None;
-        while queue.len() > limit.into() {
-            end = queue.pop_front().map(|oldest| oldest.end);
-        }
-        end
+    pub fn exceeds(&self, counter: Counter, limit: u8) -> bool {
+        self.queues[counter as usize].len() > limit.into()
     }
 
-    /// Brings `pending` up to date after waits. Until then it only errs on the side of a closer look.
-    #[inline]
-    pub fn forget_ended(&mut self, sources: &[Source<'_>]) {
-        self.pending = self.loads(sources).fold(Footprint::NONE, |set, load| set.with(load.loads));
+    /// Leaves at most `limit` operations outstanding, and gives the time at which the others have ended.
+    #[inline(never)]
+    pub fn wait(&mut self, counter: Counter, limit: u8, sources: &[Source<'_>]) -> u64 {
+        let (queue, mut end) = (&mut self.queues[counter as usize], 0);
+        while queue.len() > limit.into() {
+            end = queue.pop_front().map_or(end, |oldest| oldest.end);
+        }
+        if counter != Counter::Store {
+            self.pending = Footprint::NONE;
+            for counter in Counter::LOADING {
+                for outstanding in &self.queues[counter as usize] {
+                    let loads = outstanding.load.map_or(Footprint::NONE, |load| sources[load as usize].loads);
+                    self.pending = self.pending.with(loads);
+                }
+            }
+        }
+        end
     }
 
     /// The fault, if `user` touches a register that an outstanding load writes.
@@ -164,8 +172,7 @@ impl Counters {
     }
 
     fn loads<'s, 'm>(&self, sources: &'s [Source<'m>]) -> impl Iterator<Item = &'s Source<'m>> {
-        let queues =
-            [Counter::Load, Counter::Lds, Counter::Scalar].map(|counter| &self.queues[counter as usize]);
+        let queues = Counter::LOADING.map(|counter| &self.queues[counter as usize]);
         queues.into_iter().flatten().filter_map(|outstanding| Some(&sources[outstanding.load? as usize]))
     }
 }

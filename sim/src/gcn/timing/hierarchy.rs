@@ -145,8 +145,8 @@ impl Hierarchy {
     }
 
     /// When a line of code is there. A miss is short if the line was `prefetched`.
-    #[inline]
-    pub fn fetch(&mut self, route: Route, line: u32, time: u64, prefetched: bool) -> u64 {
+    #[inline(never)]
+    pub fn fetch(&mut self, route: &Route, line: u32, time: u64, prefetched: bool) -> u64 {
         let delay = if prefetched { self.p.fetch_stream } else { self.p.fetch_miss };
         self.instructions.ready(route.front, line.into(), || time + u64::from(delay))
     }

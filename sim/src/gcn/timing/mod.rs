@@ -1,7 +1,7 @@
 //! The timing model.
 //!
 //! Execution runs ahead and leaves a compact trace of each wave (`feed`, `recorder`), so no latency can change
-//! a race-free result. The traces are then replayed on a model of the chip (`processor`, `wave`), one window of
+//! a race-free result. The traces are then replayed on a model of the chip (`processor`, `replay`), one window of
 //! time after another (`calendar`), with all that is static worked out beforehand (`program`).
 
 mod barrier;
@@ -17,6 +17,7 @@ mod port;
 mod processor;
 mod program;
 mod recorder;
+mod replay;
 mod scoreboard;
 mod tally;
 mod trace;
@@ -34,7 +35,7 @@ use processor::{Dispatcher, Processor};
 use program::Program;
 use recorder::Census;
 use tally::Tally;
-use wave::Shared;
+use wave::{Shared, Wave};
 
 use super::Module;
 use super::exec::Executor;
@@ -59,6 +60,8 @@ pub(crate) struct Chip<'a> {
     perturbation: Perturbation,
     census: Census,
     tally: Tally<'a>,
+    /// The storage of waves, from processors that have run out of work.
+    spare: Vec<Wave>,
     clock: u64,
     waves: u64,
     /// Cycles times the compute units that had work.
@@ -84,6 +87,7 @@ impl<'a> Chip<'a> {
             perturbation: Perturbation::new(options.seed),
             census: Census::default(),
             tally: Tally { timeline: Timeline::open(options), ..Tally::default() },
+            spare: Vec::new(),
             clock: EPOCH,
             waves: 0,
             compute_unit_cycles: 0,
@@ -116,6 +120,7 @@ impl<'a> Chip<'a> {
             engines: vec![Backlog::default(); p.engines as usize],
             perturbation: &mut self.perturbation,
             waves: &mut self.waves,
+            spare: &mut self.spare,
         };
         let mut shared =
             Shared { program, costs: &self.costs, memory: &mut self.memory, tally: &mut self.tally };
@@ -135,7 +140,7 @@ impl<'a> Chip<'a> {
         let lanes = u64::from(self.costs.target.wave().lanes());
         Ok(Timing {
             cycles: Cycles(self.clock),
-            issue: Cycles(self.tally.issue),
+            issue: Cycles(self.tally.wave_cycles - self.tally.stalls.total().0),
             stalls: self.tally.stalls,
             occupancy: self.longest_launch.1,
             lanes: Share { part: self.census.active_lanes, whole: self.census.vector_instructions * lanes },
@@ -208,7 +213,9 @@ fn run(
             processor.advance(window_start, dispatcher, feed, shared)?;
             end = end.max(processor.finished);
         }
-        processors.retain(|processor| !processor.is_idle());
+        for idle in processors.extract_if(.., |processor| processor.is_idle()) {
+            dispatcher.spare.extend(idle.into_waves());
+        }
         probe_if_suspicious(processors, feed)?;
     }
     Ok(end)

@@ -44,10 +44,8 @@ pub fn issue_times(module: &Module, path: &[InstId], machine: &Machine) -> Resul
 
 fn run_alone(wave: &mut Wave, shared: &mut Shared<'_, '_>) {
     let (simd, compute_unit) = (&mut Simd::default(), &mut ComputeUnit::default());
-    let (barrier, turn_log2) = (&mut Barrier::new(1, shared.costs.p.barrier), shared.costs.p.turn_log2);
+    let barrier = &mut Barrier::new(1, shared.costs.p.barrier);
     for window_start in (0..).step_by(WINDOW as usize) {
-        simd.iter_mut().for_each(|unit| unit.open(WINDOW >> turn_log2, 0));
-        compute_unit.open(0);
         if !matches!(wave.advance(Site { window_start, simd, compute_unit, barrier }, shared), Pause::Later) {
             return;
         }

@@ -1,46 +1,85 @@
 //! A compute unit's way to LDS and to memory.
 
+use super::Costs;
 use super::calendar::{Calendar, WINDOW};
 use super::counters::Counter;
 use super::hierarchy::{Hierarchy, Route, Trip};
-use super::program::Request;
+use super::program::{Program, Request};
 use super::tally::Tally;
 use super::trace::{Touch, Trace};
+use super::wave::Wave;
 use crate::gcn::Access;
 
 /// What the SIMDs of a compute unit share. Its calendars have a turn in every cycle.
 #[derive(Clone, Debug, Default)]
 pub(super) struct ComputeUnit {
-    pub lds: Calendar,
-    pub cache: Calendar,
+    lds: Calendar,
+    cache: Calendar,
     pub route: Route,
+    window_end: u64,
 }
 
 impl ComputeUnit {
-    /// Moves to a window that starts `gap` cycles after the last one ended.
-    pub fn open(&mut self, gap: u64) {
-        self.lds.open(WINDOW, gap);
-        self.cache.open(WINDOW, gap);
+    pub fn new(route: Route) -> ComputeUnit {
+        ComputeUnit { route, ..ComputeUnit::default() }
+    }
+
+    /// Moves to the window at `start`, unless it is there already.
+    #[inline]
+    fn open(&mut self, start: u64) {
+        if let Some(gap) = start.checked_sub(self.window_end) {
+            self.window_end = start + WINDOW;
+            self.lds.open(WINDOW, gap);
+            self.cache.open(WINDOW, gap);
+        }
     }
 }
 
 /// When the parts of an access end. A flat one may have both.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Ends {
-    pub lds: Option<u64>,
-    pub memory: Option<u64>,
+struct Ends {
+    lds: Option<u64>,
+    memory: Option<u64>,
 }
 
 pub(super) struct Port<'p, 'a> {
     pub window_start: u64,
     pub compute_unit: &'p mut ComputeUnit,
+    pub program: &'p Program<'p>,
+    pub costs: &'p Costs,
     pub memory: &'p mut Hierarchy,
     pub tally: &'p mut Tally<'a>,
 }
 
 impl Port<'_, '_> {
-    /// Serves the touches at the front of a trace, for an instruction that issued at `time`.
-    pub fn serve(&mut self, trace: &mut Trace, scratch_base: u64, request: Request, time: u64) -> Ends {
+    /// Starts the access of a wave's instruction that issued at `time`, and counts it as outstanding.
+    #[inline(never)]
+    pub fn access(&mut self, wave: &mut Wave, inst: u32, request: Request, time: u64) {
+        self.compute_unit.open(self.window_start);
+        let ends = match inst + 1 == wave.place.run_end {
+            true => self.serve(&mut wave.trace, wave.scratch, request, time),
+            false => Ends::default(),
+        };
+        let (counters, sources) = (&mut wave.counters, &self.program.sources);
+        if let Some(end) = ends.lds {
+            counters.push(Counter::Lds, end, Some(inst), sources);
+        }
+        if let Some(end) = ends.memory {
+            counters.push(request.counter, end, Some(inst), sources);
+        } else if ends.lds.is_none() {
+            // With lanes but no address it is a permute or a clock read, which still returns a value.
+            let (latency, load) = match request.counter {
+                Counter::Scalar => (self.costs.p.scalar_latency, Some(inst)),
+                Counter::Lds if wave.place.run.passes > 0 => (request.lds_latency + 1, Some(inst)),
+                _ => (self.costs.p.empty_latency, None),
+            };
+            counters.push(request.counter, time + u64::from(latency), load, sources);
+        }
+    }
+
+    /// Serves the touches at the front of a trace.
+    #[inline(always)]
+    fn serve(&mut self, trace: &mut Trace, scratch_base: u64, request: Request, time: u64) -> Ends {
         let (mut ends, mut passes) = (Ends::default(), 0);
         let start = self.window_start;
         // The vector cache looks up one line in each cycle, from its first free one.

@@ -25,6 +25,7 @@ pub(super) struct Dispatcher<'d> {
     pub perturbation: &'d mut Perturbation,
     /// The waves launched in the whole run.
     pub waves: &'d mut u64,
+    pub spare: &'d mut Vec<Wave>,
 }
 
 /// A resident workgroup.
@@ -59,7 +60,6 @@ pub(super) struct Processor {
     /// Each with the time at which it became free, earliest first.
     free_slots: VecDeque<(u64, usize)>,
     free_groups: VecDeque<(u64, usize)>,
-    window_end: u64,
     /// When a wave can next do anything.
     pub ready: u64,
     /// When the last wave so far ended.
@@ -69,8 +69,7 @@ pub(super) struct Processor {
 impl Processor {
     pub fn new(index: usize, capacity: &Capacity, memory: &Hierarchy, time: u64) -> Processor {
         let units = capacity.compute_units as usize;
-        let unit =
-            |n| ComputeUnit { route: memory.route(index, index * units + n), ..ComputeUnit::default() };
+        let unit = |n| ComputeUnit::new(memory.route(index, index * units + n));
         let free = |count: u32| (0..count as usize).map(|n| (time, n)).collect();
         Processor {
             index,
@@ -82,7 +81,6 @@ impl Processor {
             order: Vec::new(),
             free_slots: free(capacity.waves),
             free_groups: free(capacity.groups),
-            window_end: 0,
             ready: NEVER,
             finished: time,
         }
@@ -90,6 +88,10 @@ impl Processor {
 
     pub fn is_idle(&self) -> bool {
         self.order.is_empty()
+    }
+
+    pub fn into_waves(self) -> Vec<Wave> {
+        self.waves
     }
 
     pub fn unfinished(&self) -> impl Iterator<Item = &Unfinished> {
@@ -145,7 +147,7 @@ impl Processor {
         let (simd, units) = (slot % self.simds.len(), self.compute_units.len());
         let ready =
             (time + dispatcher.perturbation.launch_delay()).next_multiple_of(shared.costs.turn().into());
-        self.waves.resize_with(self.waves.len().max(slot + 1), Wave::default);
+        self.waves.resize_with(self.waves.len().max(slot + 1), || dispatcher.spare.pop().unwrap_or_default());
         let wave = &mut self.waves[slot];
         wave.launch(ready, shared.program);
         wave.scratch = SCRATCH_BASE + (self.index as u64 * MAX_SLOTS + slot as u64) * SCRATCH_LINES;
@@ -168,10 +170,9 @@ impl Processor {
         feed: &mut Feed<'_, '_>,
         shared: &mut Shared<'_, '_>,
     ) -> Result<(), Error> {
-        self.open_window(window_start, shared.costs.p.turn_log2);
         let mut from = 0;
         loop {
-            match self.order[from..].iter().position(|entry| entry.ready < self.window_end) {
+            match self.order[from..].iter().position(|entry| entry.ready < window_start + WINDOW) {
                 Some(offset) => from = self.advance_wave(from + offset, window_start, feed, shared)?,
                 None if self.dispatch(window_start, dispatcher, feed, shared)? => {}
                 None => break,
@@ -182,13 +183,6 @@ impl Processor {
             Some(&entry) if self.ready == NEVER => Err(self.fault(entry, FaultCause::BarrierDeadlock, feed)),
             _ => Ok(()),
         }
-    }
-
-    fn open_window(&mut self, start: u64, turn_log2: u32) {
-        let gap = start - self.window_end;
-        self.window_end = start + WINDOW;
-        self.simds.iter_mut().flatten().for_each(|unit| unit.open(WINDOW >> turn_log2, gap >> turn_log2));
-        self.compute_units.iter_mut().for_each(|unit| unit.open(gap));
     }
 
     /// Runs the wave at one place in the order, and gives the first place at which a wave may now be ready.
@@ -210,7 +204,7 @@ impl Processor {
             barrier: &mut group.barrier,
         };
         match wave.advance(site, shared) {
-            Pause::Later => self.order[place].ready = wave.time(),
+            Pause::Later => self.order[place].ready = wave.time,
             Pause::Blocked => self.order[place].ready = NEVER,
             Pause::Ended => self.end_wave(place),
             Pause::Drained => {
@@ -235,7 +229,7 @@ impl Processor {
 
     fn end_wave(&mut self, place: usize) {
         let Entry { slot, group, .. } = self.order.remove(place);
-        let time = self.waves[usize::from(slot)].time();
+        let time = self.waves[usize::from(slot)].time;
         let release = |free: &mut VecDeque<(u64, usize)>, time, index: u16| {
             free.insert(free.partition_point(|other| other.0 <= time), (time, index.into()));
         };

@@ -15,6 +15,7 @@ pub(super) const FETCH_BLOCK: u64 = 32;
 
 /// What an instruction does beside taking its turn.
 #[derive(Clone, Copy, Debug)]
+#[repr(u8)]
 pub(super) enum Kind {
     Plain,
     Branch { conditional: bool },
@@ -42,7 +43,7 @@ pub(super) struct Request {
 pub(super) struct Op {
     pub kind: Kind,
     pub unit: Option<Unit>,
-    /// Whether it reaches into another fetch block than the instruction before.
+    /// Whether it reaches into another fetch block than the instruction before, as it must to reach another line.
     pub new_block: bool,
     /// The turns for which it takes its unit.
     pub turns: u32,

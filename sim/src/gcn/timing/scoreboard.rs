@@ -1,5 +1,7 @@
 //! Compiles hazards into the few scoreboard accesses that can ever stall a wave.
 
+use std::ops::Range;
+
 use super::hazards::{Hazards, Slot};
 
 const NEVER: i64 = i64::MIN / 2;
@@ -19,6 +21,23 @@ pub(super) struct Edges {
     pub reads: u16,
     pub late_reads: u16,
     pub writes: u16,
+}
+
+impl Edges {
+    #[inline(always)]
+    pub fn reads(self) -> Range<usize> {
+        self.first as usize..self.first as usize + usize::from(self.reads)
+    }
+
+    #[inline(always)]
+    pub fn late_reads(self) -> Range<usize> {
+        self.reads().end..self.reads().end + usize::from(self.late_reads)
+    }
+
+    #[inline(always)]
+    pub fn writes(self) -> Range<usize> {
+        self.late_reads().end..self.late_reads().end + usize::from(self.writes)
+    }
 }
 
 /// One instruction, as far as the scoreboard is concerned.

@@ -4,13 +4,14 @@ use std::ops::Range;
 
 use super::EPOCH;
 use super::costs::Unit;
-use super::program::Source;
+use super::program::Program;
 use crate::timing::{Timeline, Track};
 use crate::{Cycles, LineTiming, Stall, Stalls};
 
 #[derive(Default)]
 pub(super) struct Tally<'a> {
-    pub issue: u64,
+    /// The waves' lives, summed. What is not a stall is issue.
+    pub wave_cycles: u64,
     pub stalls: Stalls,
     /// The turns taken on each [`Unit`].
     pub turns: [u64; Unit::COUNT],
@@ -29,23 +30,40 @@ impl Tally<'_> {
         !self.lines.is_empty() || track.is_some() || self.issues.is_some()
     }
 
-    pub fn detail_stall(&mut self, track: Option<Track>, inst: u32, cycles: Range<u64>, cause: Stall) {
+    #[inline(always)]
+    pub fn detail_stall(&mut self, track: &Option<Track>, inst: u32, cycles: Range<u64>, cause: Stall) {
         if let Some(line) = self.lines.get_mut(inst as usize) {
             line.stalls.add(cause, cycles.end - cycles.start);
         }
-        if let (Some(timeline), Some(track)) = (&mut self.timeline, track) {
+        if let Some(track) = *track {
+            self.show_stall(track, cycles, cause);
+        }
+    }
+
+    #[inline(always)]
+    pub fn detail_issue(&mut self, track: &Option<Track>, inst: u32, cycles: Range<u64>, program: &Program<'_>) {
+        if let Some(line) = self.lines.get_mut(inst as usize) {
+            line.issue.0 += cycles.end - cycles.start;
+        }
+        if self.issues.is_some() || track.is_some() {
+            self.show_issue(*track, inst, cycles, program);
+        }
+    }
+
+    #[cold]
+    fn show_stall(&mut self, track: Track, cycles: Range<u64>, cause: Stall) {
+        if let Some(timeline) = &mut self.timeline {
             timeline.stall(track, cycles.start - EPOCH..cycles.end - EPOCH, cause);
         }
     }
 
-    pub fn detail_issue(&mut self, track: Option<Track>, inst: u32, cycles: Range<u64>, source: &Source<'_>) {
-        if let Some(line) = self.lines.get_mut(inst as usize) {
-            line.issue.0 += cycles.end - cycles.start;
-        }
+    #[cold]
+    fn show_issue(&mut self, track: Option<Track>, inst: u32, cycles: Range<u64>, program: &Program<'_>) {
         if let Some(issues) = &mut self.issues {
             issues.push(Cycles(cycles.start));
         }
         if let (Some(timeline), Some(track)) = (&mut self.timeline, track) {
+            let source = &program.sources[inst as usize];
             timeline.instruction(track, cycles.start - EPOCH..cycles.end - EPOCH, source.inst, source.line);
         }
     }

@@ -1,5 +1,7 @@
 //! What a wave did, as far as timing cares, in a few words per basic block.
 
+/// Enough for a short kernel, so that its trace is allocated once.
+const LEAST_ROOM: usize = 32;
 const TAG: u32 = 62;
 const LINES: u64 = 1;
 const BANKS: u64 = 2;
@@ -47,6 +49,7 @@ impl Trace {
     /// Reuses the room of the words that have been read. It must be called before more are added.
     pub fn compact(&mut self) {
         self.words.drain(..self.read);
+        self.words.reserve(LEAST_ROOM);
         self.read = 0;
     }
 
