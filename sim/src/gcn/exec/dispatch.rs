@@ -22,7 +22,7 @@ pub(super) struct Dispatch {
     pub entry: InstId,
     /// The contents of the arguments' region.
     pub arguments: Vec<u8>,
-    rows: usize,
+    pub rows: usize,
     scratch_bytes: u32,
     mode: u32,
     user_sgprs: Vec<u32>,

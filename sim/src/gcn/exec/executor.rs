@@ -6,10 +6,10 @@ use super::observer::Observer;
 use super::program::Program;
 use super::space::{AddressSpace, Region};
 use super::step::{Barrier, Shared, Stop};
-use super::wave::{Halt, State, Wave};
+use super::wave::{Halt, RowId, State, Wave};
 use crate::gcn::Resources;
 use crate::launch::Geometry;
-use crate::row::Simd;
+use crate::row::{Row, Simd};
 use crate::{Error, Fault, FaultCause, InstId, Outcome, RunOptions, Target};
 
 /// The instructions after which a wave lets the others of its group run, in case it is waiting for one.
@@ -24,6 +24,8 @@ pub(crate) struct Group {
     barrier: Barrier,
     /// Work done, towards the budget.
     spent: u64,
+    /// The waves' registers, packed, while the group is parked.
+    parked: Vec<u32>,
 }
 
 impl Group {
@@ -50,6 +52,9 @@ pub(crate) struct Executor<'a> {
     options: &'a RunOptions,
     simd: Simd,
     retired: Vec<Group>,
+    /// The rows of parked waves.
+    #[allow(clippy::vec_box)]
+    spare_rows: Vec<Vec<Box<Row>>>,
 }
 
 impl<'a> Executor<'a> {
@@ -73,6 +78,7 @@ impl<'a> Executor<'a> {
             options,
             simd: Simd::detect(options.host_simd),
             retired: Vec::new(),
+            spare_rows: Vec::new(),
         }
     }
 
@@ -88,6 +94,9 @@ impl<'a> Executor<'a> {
         let size = self.geometry.group_size(group.id);
         let waves = size.iter().product::<u32>().div_ceil(self.target.wave().lanes());
         group.waves.resize_with(waves as usize, || Wave::new(self.target.wave(), self.simd));
+        for wave in group.waves.iter_mut().filter(|wave| wave.rows.is_empty()) {
+            wave.rows = self.spare_rows.pop().unwrap_or_default();
+        }
         self.simd.run(
             #[inline(always)]
             || {
@@ -179,16 +188,48 @@ impl<'a> Executor<'a> {
         self.retired.push(group);
     }
 
+    /// Packs the registers of a group that will not run for a while, and frees its rows for others.
+    pub fn park(&mut self, group: &mut Group) {
+        let (first, lanes) = (RowId::vgpr(0).index(), self.target.wave().lanes() as usize);
+        group.parked.reserve_exact(group.waves.len() * (self.dispatch.rows - first) * lanes);
+        for wave in &mut group.waves {
+            wave.rows[first..].iter().for_each(|row| group.parked.extend_from_slice(&row[..lanes]));
+            self.spare_rows.push(std::mem::take(&mut wave.rows));
+        }
+    }
+
+    /// Makes a group ready to run, if it is parked.
+    pub fn unpark(&mut self, group: &mut Group) {
+        let (first, lanes) = (RowId::vgpr(0).index(), self.target.wave().lanes() as usize);
+        for (wave, packed) in
+            group.waves.iter_mut().zip(group.parked.chunks((self.dispatch.rows - first) * lanes))
+        {
+            wave.rows = self.spare_rows.pop().unwrap_or_default();
+            wave.rows.resize_with(self.dispatch.rows, || Box::new(Row::ZERO));
+            for (row, words) in wave.rows[first..].iter_mut().zip(packed.chunks(lanes)) {
+                row[..lanes].copy_from_slice(words);
+            }
+        }
+        group.parked.clear();
+    }
+
     /// Runs a copy of a group to its end, changing no memory, and faults if it never gets there.
     pub fn probe(&self, group: &Group) -> Result<(), Error> {
+        if self.options.budget.is_none() {
+            return Ok(());
+        }
+        let finish = |mut executor: Executor<'_>| {
+            let mut copy = group.clone();
+            executor.unpark(&mut copy);
+            executor.finish_group(&mut copy, &mut ())
+        };
         // A journal serves unless the group reads its own writes. Only then is memory copied.
-        match self.on(self.space.share()).finish_group(&mut group.clone(), &mut ()) {
+        match finish(self.on(self.space.share())) {
             Err(error) if !matches!(error, Error::Fault(_)) => {}
             settled => return settled,
         }
         let mut copies: Vec<_> = self.space.regions.iter().map(|region| region.bytes().to_vec()).collect();
-        let regions = copies.iter_mut().map(|bytes| Region::Writable(bytes)).collect();
-        self.on(AddressSpace::new(regions)).finish_group(&mut group.clone(), &mut ())
+        finish(self.on(AddressSpace::new(copies.iter_mut().map(|bytes| Region::Writable(bytes)).collect())))
     }
 
     /// An error that names this wave and instruction.

@@ -121,7 +121,7 @@ mod tests {
                 let addresses = Addresses::Scattered { base: 0, offsets };
                 let (mut trace, mut lines) = (Trace::default(), Vec::new());
                 coalescer.global(&mut trace, addresses, 4, *lanes, atomic);
-                while let Some(Touch::Lines { first, count, .. }) = trace.next_touch() {
+                while let Some(Touch::Lines { first, count, .. }) = trace.next_touch(false) {
                     lines.extend(first as u32..first as u32 + u32::from(count));
                 }
                 lines.sort_unstable();

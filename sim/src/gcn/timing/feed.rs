@@ -1,7 +1,7 @@
 //! Runs workgroups ahead of the replay, to fill their waves' traces.
 //!
 //! A group normally runs to its end as soon as it is dispatched, in the order of a functional run. Only one
-//! whose traces would not fit keeps its registers, and goes on when the replay has caught up.
+//! whose traces would not fit is parked, and goes on when the replay has caught up.
 
 use super::coalesce::Coalescer;
 use super::program::Program;
@@ -10,12 +10,11 @@ use super::wave::Wave;
 use crate::gcn::exec::{Executor, Group, Stop};
 use crate::{Error, FaultCause, InstId};
 
-/// The words of trace that all resident waves may hold together, and the least and most for one.
-const TRACE_WORDS: u64 = 1 << 21;
-const WAVE_WORDS: std::ops::RangeInclusive<u64> = 128..=1 << 14;
-/// The most instructions between looks at a trace's length, and the words to allow for each.
-const SLICE: usize = 4096;
-const WORDS_PER_INSTRUCTION: usize = 8;
+/// The bytes of trace that all resident waves may hold together, and the least and most for one.
+const TRACE_BYTES: u64 = 10 << 20;
+const WAVE_BYTES: std::ops::RangeInclusive<u64> = 1 << 10..=1 << 17;
+/// The least and most instructions between looks at a trace's length.
+const SLICE: std::ops::RangeInclusive<usize> = 16..=4096;
 /// Instructions after which a launch in which no group has finished is suspected of looping.
 const PATIENCE: u64 = 20_000_000;
 
@@ -39,6 +38,8 @@ pub(super) struct Feed<'f, 'e> {
     coalescer: &'f mut Coalescer,
     census: &'f mut Census,
     allowance: usize,
+    /// The most bytes of trace per instruction that recent slices made, rounded up.
+    density: usize,
     /// The instruction count when a group last finished, or was last found to be able to.
     progress_at: u64,
     probed: Option<u64>,
@@ -52,7 +53,7 @@ impl<'f, 'e> Feed<'f, 'e> {
         census: &'f mut Census,
         resident_waves: u64,
     ) -> Self {
-        let allowance = (TRACE_WORDS / resident_waves).clamp(*WAVE_WORDS.start(), *WAVE_WORDS.end()) as usize;
+        let allowance = (TRACE_BYTES / resident_waves).clamp(*WAVE_BYTES.start(), *WAVE_BYTES.end()) as usize;
         Feed {
             executor,
             program,
@@ -60,6 +61,7 @@ impl<'f, 'e> Feed<'f, 'e> {
             progress_at: census.instructions,
             census,
             allowance,
+            density: 64,
             probed: None,
         }
     }
@@ -77,6 +79,7 @@ impl<'f, 'e> Feed<'f, 'e> {
         slots: &[usize],
         waves: &mut [Wave],
     ) -> Result<Option<Unfinished>, Error> {
+        self.executor.unpark(&mut rest.group);
         slots.iter().for_each(|&slot| waves[slot].trace.compact());
         loop {
             let before = self.census.instructions;
@@ -93,6 +96,7 @@ impl<'f, 'e> Feed<'f, 'e> {
             }
             let mut states = rest.stops.iter().zip(slots).filter(|(stop, _)| stop.0 != Stop::Ended);
             if states.any(|(_, &slot)| waves[slot].trace.len() >= self.allowance) {
+                self.executor.park(&mut rest.group);
                 return Ok(Some(rest));
             }
             return Err(self.fault(rest.index, waiting, rest.stops[waiting].1, FaultCause::BarrierDeadlock));
@@ -122,12 +126,14 @@ impl<'f, 'e> Feed<'f, 'e> {
 
     fn run_wave(&mut self, rest: &mut Unfinished, index: usize, wave: &mut Wave) -> Result<(), Error> {
         while rest.stops[index].0 != Stop::Ended && wave.trace.len() < self.allowance {
-            let slice = ((self.allowance - wave.trace.len()) / WORDS_PER_INSTRUCTION).clamp(16, SLICE);
-            let before = self.census.instructions;
+            let (before, length) = (self.census.instructions, wave.trace.len());
+            let slice = ((self.allowance - length) / self.density).clamp(*SLICE.start(), *SLICE.end());
             let mut recorder = Recorder::new(self.program, self.coalescer, self.census, &mut wave.trace);
             let stop = self.executor.advance(&mut rest.group, index, slice as u32, &mut recorder)?;
             let last = recorder.finish();
             let executed = self.census.instructions - before;
+            let density = (wave.trace.len() - length) / executed.max(*SLICE.start() as u64) as usize + 1;
+            self.density = density.max(self.density - 1);
             rest.stops[index] = (stop, if executed > 0 { last } else { rest.stops[index].1 });
             // A wave that stops early has slept or reached a barrier, and gives way to the others.
             if stop != Stop::Paused || executed < slice as u64 {

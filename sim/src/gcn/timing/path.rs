@@ -27,14 +27,14 @@ pub fn issue_times(module: &Module, path: &[InstId], machine: &Machine) -> Resul
         let source = program.sources.get(inst as usize).ok_or_else(missing)?;
         let jumps = path.get(step + 1).is_some_and(|next| next.0 != inst + 1);
         let taken = jumps && source.inst.class() == Class::Branch;
-        wave.trace.push_run(inst, 1, costs.full_passes() as u8, taken);
-        match (program.tables[1][inst as usize].kind, source.inst.class()) {
-            (_, Class::Lds(_)) => wave.trace.push_touch(Touch::Banks(1)),
-            (Kind::Memory(_), _) => {
-                wave.trace.push_touch(Touch::Lines { first: 0, count: 1, collisions: 1, scratch: false });
-            }
-            _ => {}
+        if let Kind::Memory(_) = program.tables[1][inst as usize].kind {
+            wave.trace.start_access();
+            wave.trace.push_touch(match source.inst.class() {
+                Class::Lds(_) => Touch::Banks(1),
+                _ => Touch::Lines { first: 0, count: 1, collisions: 1, scratch: false },
+            });
         }
+        wave.trace.push_run(inst, 1, costs.full_passes() as u8, taken);
     }
     let mut tally = Tally { issues: Some(Vec::new()), ..Tally::default() };
     let memory = &mut Hierarchy::new(&costs.p);

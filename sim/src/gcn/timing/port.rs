@@ -56,10 +56,7 @@ impl Port<'_, '_> {
     #[inline(never)]
     pub fn access(&mut self, wave: &mut Wave, inst: u32, request: Request, time: u64) {
         self.compute_unit.open(self.window_start);
-        let ends = match inst + 1 == wave.place.run_end {
-            true => self.serve(&mut wave.trace, wave.scratch, request, time),
-            false => Ends::default(),
-        };
+        let ends = self.serve(&mut wave.trace, wave.scratch, request, time);
         let (counters, sources) = (&mut wave.counters, &self.program.sources);
         if let Some(end) = ends.lds {
             counters.push(Counter::Lds, end, Some(inst), sources);
@@ -85,7 +82,7 @@ impl Port<'_, '_> {
         // The vector cache looks up one line in each cycle, from its first free one.
         let first_lookup = start + self.compute_unit.cache.next_free(time - start);
         let mut lookups = 0;
-        while let Some(touch) = trace.next_touch() {
+        while let Some(touch) = trace.next_touch(passes + lookups == 0) {
             match touch {
                 Touch::Banks(more) => passes += u64::from(more),
                 Touch::Lines { first, count, collisions, scratch } => {

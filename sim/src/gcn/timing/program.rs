@@ -72,6 +72,8 @@ pub(super) struct Program<'m> {
     pub scoreboard_size: usize,
     /// How many of the instructions before each one work on lanes.
     pub vector_before: Vec<u32>,
+    /// The same for those of [`Kind::Memory`].
+    pub memory_before: Vec<u32>,
 }
 
 impl<'m> Program<'m> {
@@ -91,13 +93,26 @@ impl<'m> Program<'m> {
                 |(source, edges): (_, &[Edges; 2])| op(source, edges[passes.min(1) as usize], passes, costs);
             sources.iter().zip(&board.by_inst).map(op).collect()
         };
-        let tables = (0..=costs.full_passes()).map(table).collect();
-        let mut vector_before = vec![0];
-        for (index, source) in sources.iter().enumerate() {
-            vector_before.push(vector_before[index] + u32::from(works_on_lanes(source.inst)));
+        let tables: Vec<Vec<Op>> = (0..=costs.full_passes()).map(table).collect();
+        let vector_before = counts_before(sources.iter().map(|source| works_on_lanes(source.inst)));
+        let memory_before = counts_before(tables[1].iter().map(|op| matches!(op.kind, Kind::Memory(_))));
+        Program {
+            sources,
+            tables,
+            edges: board.edges,
+            scoreboard_size: board.size,
+            vector_before,
+            memory_before,
         }
-        Program { sources, tables, edges: board.edges, scoreboard_size: board.size, vector_before }
     }
+}
+
+fn counts_before(counted: impl Iterator<Item = bool>) -> Vec<u32> {
+    let counts = counted.scan(0, |count, is_counted| {
+        *count += u32::from(is_counted);
+        Some(*count)
+    });
+    [0].into_iter().chain(counts).collect()
 }
 
 fn works_on_lanes(inst: &Inst) -> bool {

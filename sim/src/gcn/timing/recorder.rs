@@ -2,7 +2,7 @@
 
 use super::coalesce::Coalescer;
 use super::program::{Kind, Program};
-use super::trace::{Touch, Trace};
+use super::trace::{MAX_LENGTH, Touch, Trace};
 use crate::InstId;
 use crate::gcn::Access;
 use crate::gcn::exec::{Addresses, Observer, Space};
@@ -28,6 +28,8 @@ pub(super) struct Recorder<'a> {
     start: u32,
     counted: u32,
     next: u32,
+    /// The instruction after the last in the open run that made an access, if any did.
+    accessed: u32,
     exec: u64,
     passes: u8,
 }
@@ -39,13 +41,24 @@ impl<'a> Recorder<'a> {
         census: &'a mut Census,
         trace: &'a mut Trace,
     ) -> Self {
-        Recorder { program, coalescer, census, trace, start: 0, counted: 0, next: 0, exec: 0, passes: 0 }
+        Recorder {
+            program,
+            coalescer,
+            census,
+            trace,
+            start: 0,
+            counted: 0,
+            next: 0,
+            accessed: 0,
+            exec: 0,
+            passes: 0,
+        }
     }
 
     /// Closes the open run, and gives the last instruction seen.
     pub fn finish(mut self) -> InstId {
         self.count();
-        self.close(false);
+        self.close(self.next, false);
         InstId(self.next.saturating_sub(1))
     }
 
@@ -68,15 +81,10 @@ impl<'a> Recorder<'a> {
     }
 
     #[inline(always)]
-    fn close(&mut self, taken: bool) {
-        while self.start < self.next {
-            let length = (self.next - self.start).min(u16::MAX.into());
-            self.trace.push_run(
-                self.start,
-                length as u16,
-                self.passes,
-                taken && self.start + length == self.next,
-            );
+    fn close(&mut self, end: u32, taken: bool) {
+        while self.start < end {
+            let length = (end - self.start).min(MAX_LENGTH);
+            self.trace.push_run(self.start, length as u16, self.passes, taken && self.start + length == end);
             self.start += length;
         }
     }
@@ -89,7 +97,7 @@ impl<'a> Recorder<'a> {
             _ => u8::from(exec as u32 != 0) + u8::from(exec >> 32 != 0),
         };
         if inst != self.next || passes != self.passes {
-            self.close(false);
+            self.close(self.next, false);
             (self.start, self.counted, self.passes) = (inst, inst, passes);
         }
         self.exec = exec;
@@ -108,20 +116,30 @@ impl Observer for Recorder<'_> {
     #[inline(always)]
     fn branch(&mut self, taken: bool) {
         if taken {
-            self.close(true);
+            self.close(self.next, true);
         }
     }
 
     #[inline(never)]
     fn access(&mut self, space: Space, addresses: Addresses<'_>, bytes: u32, lanes: u64) {
-        self.close(false);
-        let kind = self.program.tables[1][self.next as usize - 1].kind;
-        let atomic = matches!(kind, Kind::Memory(request) if request.access == Access::Atomic);
+        let (inst, before) = (self.next - 1, &self.program.memory_before);
+        let Kind::Memory(request) = self.program.tables[1][inst as usize].kind else { return };
+        let atomic = request.access == Access::Atomic;
+        if self.accessed != self.next || !self.trace.has_open_touches() {
+            // The replay gives a run's touches to its first memory instructions, so none may be passed over.
+            let since = if self.trace.has_open_touches() { self.accessed } else { self.start };
+            if before[since as usize] != before[inst as usize] || inst - self.start >= MAX_LENGTH {
+                self.close(inst, false);
+            }
+            self.trace.start_access();
+            self.accessed = self.next;
+        }
         match space {
             Space::Global => self.coalescer.global(self.trace, addresses, bytes, lanes, atomic),
             Space::Scratch => self.coalescer.scratch(self.trace, addresses, bytes, lanes),
             Space::Lds => {
-                self.trace.push_touch(Touch::Banks(self.coalescer.lds(addresses, bytes, lanes, atomic)));
+                self.trace
+                    .push_touch(Touch::Banks(self.coalescer.lds(addresses, bytes, lanes, atomic) as u8));
             }
         }
     }

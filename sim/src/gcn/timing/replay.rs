@@ -18,7 +18,11 @@ use crate::Stall;
 
 /// Issues all that a wave can in the window. `DETAIL` says whether single issues and stalls are reported.
 #[inline(never)]
-pub(super) fn replay<const DETAIL: bool>(wave: &mut Wave, site: Site<'_>, shared: &mut Shared<'_, '_>) -> Pause {
+pub(super) fn replay<const DETAIL: bool>(
+    wave: &mut Wave,
+    site: Site<'_>,
+    shared: &mut Shared<'_, '_>,
+) -> Pause {
     let Shared { program, costs, memory, tally } = shared;
     let (time, pc, turn_log2) = (wave.time, wave.place.pc, costs.p.turn_log2);
     let mut replay = Replay::<DETAIL> { time, pc, turn_log2, wave, site, program, costs, memory, tally };
@@ -65,8 +69,7 @@ impl<const DETAIL: bool> Replay<'_, '_, DETAIL> {
         place.run_end = start + u32::from(length);
         let prefetched = match place.jumped_from.take() {
             Some(branch) => self.jump(branch, start),
-            None if place.fetch_line.is_none() => false,
-            None => return Ok(()),
+            None => place.fetch_line.is_some(),
         };
         self.pc = start;
         self.fetch(&self.program.tables[usize::from(passes)][start as usize], prefetched);
@@ -101,65 +104,90 @@ impl<const DETAIL: bool> Replay<'_, '_, DETAIL> {
             let ready = self.latest(&self.program.edges[op.edges.reads()]);
             self.stall(ready / 2, if ready % 2 == 1 { Stall::Mask } else { Stall::Dependency });
         }
-        if let Kind::Plain = op.kind {
-            return self.issue(op);
+        // One match on every kind would be a jump table, which hosts predict badly.
+        match (op.kind, op.unit.is_some()) {
+            (Kind::Plain, _) => self.issue(op),
+            (_, true) => self.branch_or_access(op),
+            (_, false) => self.synchronize(op),
         }
+    }
+
+    #[inline(always)]
+    fn branch_or_access(&mut self, op: &Op) -> Result<(), Pause> {
+        let Kind::Memory(request) = op.kind else {
+            self.issue(op)?;
+            self.branch(matches!(op.kind, Kind::Branch { conditional: true }));
+            return Ok(());
+        };
+        self.wait_for(request.counter, request.counter.capacity(self.costs.target.generation()) - 1);
+        self.issue(op)?;
+        let Site { window_start, ref mut compute_unit, .. } = self.site;
+        let (program, costs) = (self.program, self.costs);
+        let mut port =
+            Port { window_start, compute_unit, program, costs, memory: self.memory, tally: self.tally };
+        port.access(self.wave, self.pc, request, self.time - u64::from(op.hold));
+        Ok(())
+    }
+
+    /// A wait, a barrier or the end.
+    #[inline(always)]
+    fn synchronize(&mut self, op: &Op) -> Result<(), Pause> {
         match op.kind {
-            Kind::Wait(limits) => self.wait(limits),
-            Kind::Memory(request) => {
-                let room = request.counter.capacity(self.costs.target.generation()) - 1;
-                self.wait_for(request.counter, room);
+            Kind::Wait(limits) => {
+                self.wait(limits);
+                self.issue_internal(op);
+                Ok(())
             }
-            Kind::Barrier { signals, waits } => return self.barrier(op, signals, waits),
-            Kind::End => {
+            Kind::Barrier { signals, waits } => self.barrier(op, signals, waits),
+            _ => {
                 self.wait(Limits([0; 4]));
                 if self.time >= self.site.window_start + WINDOW {
                     return Err(Pause::Later);
                 }
+                self.issue_internal(op);
+                Err(Pause::Ended)
             }
-            Kind::Plain | Kind::Branch { .. } => {}
         }
-        self.issue(op)?;
-        match op.kind {
-            Kind::Branch { conditional } => self.branch(conditional),
-            Kind::Memory(request) => {
-                let Site { window_start, ref mut compute_unit, .. } = self.site;
-                let (program, costs) = (self.program, self.costs);
-                let mut port = Port { window_start, compute_unit, program, costs, memory: self.memory, tally: self.tally };
-                port.access(self.wave, self.pc, request, self.time - u64::from(op.hold));
-            }
-            Kind::End => return Err(Pause::Ended),
-            _ => {}
-        }
-        Ok(())
     }
 
     #[inline(always)]
     fn issue(&mut self, op: &Op) -> Result<(), Pause> {
-        match op.unit {
-            Some(unit) => {
-                let operands_ready = match op.edges.late_reads {
-                    0 => 0,
-                    _ => self.latest(&self.program.edges[op.edges.late_reads()]) / 2,
-                };
-                self.take_unit(unit, op.turns.into(), operands_ready)?;
-                if op.edges.writes > 0 {
-                    let scoreboard = self.wave.scoreboard.as_mut_slice();
-                    for edge in &self.program.edges[op.edges.writes()] {
-                        scoreboard[edge.entry as usize] = 2 * self.time + u64::from(edge.delay);
-                    }
-                }
-                self.wave.place.internal_at = self.time + u64::from(self.costs.p.internal_gap);
+        let Some(unit) = op.unit else {
+            self.issue_internal(op);
+            return Ok(());
+        };
+        let operands_ready = match op.edges.late_reads {
+            0 => 0,
+            _ => self.latest(&self.program.edges[op.edges.late_reads()]) / 2,
+        };
+        self.take_unit(unit, op.turns.into(), operands_ready)?;
+        if op.edges.writes > 0 {
+            let scoreboard = self.wave.scoreboard.as_mut_slice();
+            for edge in &self.program.edges[op.edges.writes()] {
+                scoreboard[edge.entry as usize] = 2 * self.time + u64::from(edge.delay);
             }
-            None if op.hold > 0 => self.stall(self.wave.place.internal_at, Stall::Dependency),
-            None => {}
         }
+        self.wave.place.internal_at = self.time + u64::from(self.costs.p.internal_gap);
+        self.hold(op);
+        Ok(())
+    }
+
+    /// Issues an instruction that needs no unit.
+    #[inline(always)]
+    fn issue_internal(&mut self, op: &Op) {
+        if op.hold > 0 {
+            self.stall(self.wave.place.internal_at, Stall::Dependency);
+        }
+        self.hold(op);
+    }
+
+    #[inline(always)]
+    fn hold(&mut self, op: &Op) {
         let cycles = self.time..self.time + u64::from(op.hold);
         self.time = cycles.end;
         if DETAIL {
             self.tally.detail_issue(&self.wave.track, self.pc, cycles, self.program);
         }
-        Ok(())
     }
 
     /// Waits for the unit's first free turn and takes it. Operands that come later than that hold it up.
@@ -201,7 +229,8 @@ impl<const DETAIL: bool> Replay<'_, '_, DETAIL> {
     fn fetch(&mut self, op: &Op, prefetched: bool) {
         if self.wave.place.fetch_line != Some(op.fetch_line) {
             self.wave.place.fetch_line = Some(op.fetch_line);
-            let ready = self.memory.fetch(&self.site.compute_unit.route, op.fetch_line, self.time, prefetched);
+            let ready =
+                self.memory.fetch(&self.site.compute_unit.route, op.fetch_line, self.time, prefetched);
             self.stall(ready, Stall::Fetch);
         }
     }
@@ -242,7 +271,7 @@ impl<const DETAIL: bool> Replay<'_, '_, DETAIL> {
     fn barrier(&mut self, op: &Op, signals: bool, waits: bool) -> Result<(), Pause> {
         // `s_barrier` issues and then waits, so it has issued already if it is being tried again.
         if signals && !(waits && self.wave.place.signalled.is_some()) {
-            self.issue(op)?;
+            self.issue_internal(op);
             self.wave.place.signalled = Some(self.site.barrier.round);
             self.site.barrier.arrive(self.time - u64::from(op.hold));
         }
@@ -255,7 +284,10 @@ impl<const DETAIL: bool> Replay<'_, '_, DETAIL> {
             let own_turn = if signals { 0 } else { op.hold.into() };
             self.stall(self.site.barrier.opened.saturating_sub(own_turn), Stall::Barrier);
         }
-        if signals { Ok(()) } else { self.issue(op) }
+        if !signals {
+            self.issue_internal(op);
+        }
+        Ok(())
     }
 
     /// Holds the wave until its SIMD's first turn at or after `until`, if that is still to come.

@@ -41,7 +41,13 @@ impl Tally<'_> {
     }
 
     #[inline(always)]
-    pub fn detail_issue(&mut self, track: &Option<Track>, inst: u32, cycles: Range<u64>, program: &Program<'_>) {
+    pub fn detail_issue(
+        &mut self,
+        track: &Option<Track>,
+        inst: u32,
+        cycles: Range<u64>,
+        program: &Program<'_>,
+    ) {
         if let Some(line) = self.lines.get_mut(inst as usize) {
             line.issue.0 += cycles.end - cycles.start;
         }

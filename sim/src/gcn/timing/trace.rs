@@ -1,12 +1,20 @@
-//! What a wave did, as far as timing cares, in a few words per basic block.
+//! What a wave did, as far as timing cares, in a few bytes per basic block and per access.
+//!
+//! Each run is followed by the touches of its memory instructions, in order. Those that touched nothing come
+//! after all that did.
 
+/// The low bits of a record's first byte.
+const TAG: u8 = 3;
+const RUN: u8 = 0;
+const LINES: u8 = 1;
+const BANKS: u8 = 2;
+/// Set in the first touch of an instruction.
+const OPENS: u8 = 4;
+
+pub(super) const MAX_LENGTH: u32 = (1 << 14) - 1;
+const REPEATS: u32 = 48;
 /// Enough for a short kernel, so that its trace is allocated once.
-const LEAST_ROOM: usize = 32;
-const TAG: u32 = 62;
-const LINES: u64 = 1;
-const BANKS: u64 = 2;
-const REPEATS: u32 = 47;
-const MAX_REPEATS: u64 = (1 << (TAG - REPEATS)) - 1;
+const LEAST_ROOM: usize = 256;
 
 /// Consecutive instructions that all found the same number of passes active.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -20,91 +28,137 @@ pub(super) struct Run {
     pub repeats: u16,
 }
 
-/// Part of the access that the last instruction of a [`Run`] made.
+/// Part of the access that an instruction made.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Touch {
     /// `count` consecutive cache lines. In each, the lanes of an atomic would collide `collisions` times.
     Lines { first: u64, count: u8, collisions: u8, scratch: bool },
     /// Passes over the LDS banks.
-    Banks(u32),
+    Banks(u8),
 }
 
-/// A queue of runs and touches, each packed into a word.
+/// A queue of runs and touches. A touch of the banks takes two bytes, and the others take eight.
 #[derive(Debug, Default)]
 pub(super) struct Trace {
-    words: Vec<u64>,
+    bytes: Vec<u8>,
     read: usize,
+    /// Where the open run goes, once it has touches.
+    reserved: Option<usize>,
+    /// Whether the last record is a run, which the next may repeat.
+    ends_in_run: bool,
+    /// [`OPENS`], if the next touch is an instruction's first.
+    opens: u8,
 }
 
+#[inline(always)]
 fn field(word: u64, shift: u32, bits: u32) -> u64 {
     word >> shift & ((1 << bits) - 1)
 }
 
 impl Trace {
-    /// The words that have yet to be read.
+    /// The bytes that have yet to be read.
     pub fn len(&self) -> usize {
-        self.words.len() - self.read
+        self.bytes.len() - self.read
     }
 
-    /// Reuses the room of the words that have been read. It must be called before more are added.
+    /// Reuses the room of what has been read. It must be called before more is added.
     pub fn compact(&mut self) {
-        self.words.drain(..self.read);
-        self.words.reserve(LEAST_ROOM);
-        self.read = 0;
+        self.bytes.drain(..self.read);
+        (self.read, self.ends_in_run) = (0, false);
     }
 
+    /// Closes the open run.
     #[inline(always)]
     pub fn push_run(&mut self, start: u32, length: u16, passes: u8, taken: bool) {
-        let word =
-            u64::from(start) | u64::from(length) << 28 | u64::from(passes) << 44 | u64::from(taken) << 46;
-        match self.words.last_mut() {
-            Some(last) if taken && field(*last, 0, REPEATS) == word && *last >> REPEATS < MAX_REPEATS => {
-                *last += 1 << REPEATS;
-            }
-            _ => self.words.push(word),
+        let word = u64::from(start) << 3 | u64::from(length) << 31 | u64::from(passes) << 45;
+        let word = word | u64::from(taken) << 47;
+        if let Some(place) = self.reserved.take() {
+            return self.bytes[place..place + 8].copy_from_slice(&word.to_le_bytes());
         }
+        if std::mem::replace(&mut self.ends_in_run, true)
+            && let Some(bytes) = self.bytes.last_chunk_mut()
+            && let Some(repeated) = u64::from_le_bytes(*bytes).checked_add(1 << REPEATS)
+            && field(repeated, 0, REPEATS) == word
+        {
+            return *bytes = repeated.to_le_bytes();
+        }
+        self.push(word.to_le_bytes());
+    }
+
+    /// Whether the open run has any touches.
+    #[inline(always)]
+    pub fn has_open_touches(&self) -> bool {
+        self.reserved.is_some()
+    }
+
+    /// Says that the touches from now on are of the open run's next memory instruction.
+    #[inline(always)]
+    pub fn start_access(&mut self) {
+        if self.reserved.is_none() {
+            (self.reserved, self.ends_in_run) = (Some(self.bytes.len()), false);
+            self.push([0; 8]);
+        }
+        self.opens = OPENS;
     }
 
     #[inline(always)]
     pub fn push_touch(&mut self, touch: Touch) {
-        self.words.push(match touch {
+        let opens = std::mem::take(&mut self.opens);
+        match touch {
             Touch::Lines { first, count, collisions, scratch } => {
-                let rest = u64::from(count) | u64::from(collisions) << 8 | u64::from(scratch) << 16;
-                LINES << TAG | rest << 44 | field(first, 0, 44)
+                let head = u64::from(LINES | opens | u8::from(scratch) << 3) | u64::from(count) << 8;
+                self.push((head | u64::from(collisions) << 15 | first << 22).to_le_bytes());
             }
-            Touch::Banks(passes) => BANKS << TAG | u64::from(passes),
-        });
+            Touch::Banks(passes) => self.push([BANKS | opens, passes]),
+        }
     }
 
     #[inline(always)]
     pub fn next_run(&mut self) -> Option<Run> {
-        // Touches are left over only if an instruction that is not modelled as memory made them.
-        while *self.words.get(self.read)? >> TAG != 0 {
-            self.read += 1;
-        }
-        let word = self.words[self.read];
-        self.read += 1;
+        let word = u64::from_le_bytes(self.take()?);
+        debug_assert_eq!(word as u8 & TAG, RUN, "a touch was left over");
         Some(Run {
-            start: field(word, 0, 28) as u32,
-            length: field(word, 28, 16) as u16,
-            passes: field(word, 44, 2) as u8,
-            taken: field(word, 46, 1) == 1,
+            start: field(word, 3, 28) as u32,
+            length: field(word, 31, 14) as u16,
+            passes: field(word, 45, 2) as u8,
+            taken: field(word, 47, 1) == 1,
             repeats: (word >> REPEATS) as u16,
         })
     }
 
+    /// The next touch of the current instruction. `is_first` says that it has had none yet.
     #[inline(always)]
-    pub fn next_touch(&mut self) -> Option<Touch> {
-        let word = *self.words.get(self.read).filter(|&word| word >> TAG != 0)?;
-        self.read += 1;
-        Some(match word >> TAG {
-            LINES => Touch::Lines {
-                first: field(word, 0, 44),
-                count: field(word, 44, 8) as u8,
-                collisions: field(word, 52, 8) as u8,
-                scratch: field(word, 60, 1) == 1,
-            },
-            _ => Touch::Banks(word as u32),
-        })
+    pub fn next_touch(&mut self, is_first: bool) -> Option<Touch> {
+        match *self.bytes.get(self.read)? & (if is_first { TAG } else { TAG | OPENS }) {
+            LINES => self.take().map(u64::from_le_bytes).map(|word| Touch::Lines {
+                first: word >> 22,
+                count: field(word, 8, 7) as u8,
+                collisions: field(word, 15, 7) as u8,
+                scratch: field(word, 3, 1) == 1,
+            }),
+            BANKS => self.take().map(|[_, passes]| Touch::Banks(passes)),
+            _ => None,
+        }
+    }
+
+    #[inline(always)]
+    fn push<const N: usize>(&mut self, record: [u8; N]) {
+        if self.bytes.capacity() - self.bytes.len() < N {
+            self.grow();
+        }
+        self.bytes.extend_from_slice(&record);
+    }
+
+    /// Doubling would waste much, with thousands of traces that all stop near one length.
+    #[cold]
+    fn grow(&mut self) {
+        self.bytes.reserve_exact(LEAST_ROOM + self.bytes.len() / 2);
+    }
+
+    #[inline(always)]
+    fn take<const N: usize>(&mut self) -> Option<[u8; N]> {
+        let record = *self.bytes[self.read..].first_chunk()?;
+        self.read += N;
+        Some(record)
     }
 }
