@@ -73,7 +73,7 @@ super::parameters! {
         load_issue_per_dword "memory.load_issue_per_dword" DELAY, "Issue cycles per dword of a vector load";
         store_issue_per_dword "memory.store_issue_per_dword" DELAY, "Issue cycles per dword of a store, plus one";
         operand_read "memory.operand_read" DELAY, "From vector memory to VALU that overwrites its operand";
-        empty_latency "memory.empty_latency" LATENCY, "Cycles that an access with no lane stays outstanding";
+        empty_latency "memory.empty_latency" LATENCY, "Cycles for an access with no lane that is not skipped";
         atomic "memory.atomic" DELAY, "Cycles of an L2 channel for each colliding lane of an atomic";
         scalar_kib "memory.scalar.kib" 1..=256, "KiB in a scalar cache";
         scalar_latency "memory.scalar.latency" LATENCY, "From a scalar load that hits to its use";

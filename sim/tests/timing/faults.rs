@@ -2,7 +2,7 @@
 
 use wavetune_sim::{Error, FaultCause, RunOptions};
 
-use crate::{HEAD_LINES, Kernel, looped};
+use crate::{HEAD_LINES, Kernel};
 
 /// The body's lines, from 1, of the load and of the use that does not wait for it.
 fn missing_wait(target: &str, body: &str) -> Option<(u32, u32)> {
@@ -81,14 +81,4 @@ fn a_wait_for_a_signal_that_never_comes_is_a_deadlock() {
     let kernel = Kernel::new("gfx1200", body).grid(1, 64);
     let error = kernel.simulate(&mut kernel.options()).unwrap_err();
     assert!(matches!(&error, Error::Fault(fault) if fault.cause == FaultCause::BarrierDeadlock), "{error}");
-}
-
-#[test]
-fn a_run_too_long_to_trace_at_once_gives_the_functional_result() {
-    let body = looped(300, "global_atomic_add v1, v0, s[4:5] | ds_write_b32 v1, v0 | s_barrier");
-    let kernel = Kernel::new("gfx900", &body).grid(520, 256);
-    let (launches, mut expected) = kernel.inputs();
-    let functional = kernel.code.run(&launches, &mut expected, &RunOptions::default()).unwrap();
-    let (timed, memory) = kernel.simulate(&mut kernel.options()).unwrap();
-    assert!(memory == expected && timed.instructions == functional.instructions);
 }

@@ -1,5 +1,6 @@
 //! The timing model's mechanisms, through the public interface. `examples/validate` has the measured figures.
 
+mod execution;
 mod faults;
 mod issue;
 mod memory;

@@ -55,6 +55,26 @@ fn a_wait_leaves_younger_loads_outstanding() {
 }
 
 #[test]
+fn an_access_is_not_charged_to_an_earlier_instruction_that_made_none() {
+    let timing =
+        with_stride(4, "ds_bpermute_b32 v3, v2, v0 | global_load_dword v4, v2, s[4:5] | s_waitcnt vmcnt(0)");
+    assert!(timing.stalls.get(Stall::VectorMemory).0 > 500 && timing.stalls.get(Stall::Lds).0 == 0);
+}
+
+#[test]
+fn rdna_skips_an_empty_access_only_while_no_other_is_in_flight() {
+    let waited = |target, before, no_lanes| {
+        let body = format!(
+            "{before} | {no_lanes} | global_load_dword v3, v1, s[4:5] | s_waitcnt vmcnt(0) | s_sleep 127"
+        );
+        Kernel::new(target, &body).set("memory.empty_latency=100").timing().stalls.get(Stall::VectorMemory).0
+    };
+    assert_eq!(waited("gfx1100", "", "s_mov_b32 exec_lo, 0"), 0);
+    assert!(waited("gfx1100", "global_store_dword v1, v0, s[4:5]", "s_mov_b32 exec_lo, 0") > 90);
+    assert!(waited("gfx900", "", "s_mov_b64 exec, 0") > 90);
+}
+
+#[test]
 fn stores_have_their_own_counter_from_gfx10() {
     let waited = |target| {
         let body = "global_store_dword v1, v0, s[4:5] | s_waitcnt vmcnt(0) | s_sleep 127";

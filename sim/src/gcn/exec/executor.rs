@@ -52,7 +52,7 @@ pub(crate) struct Executor<'a> {
     options: &'a RunOptions,
     simd: Simd,
     retired: Vec<Group>,
-    /// The rows of parked waves.
+    /// The rows of parked and retired waves.
     #[allow(clippy::vec_box)]
     spare_rows: Vec<Vec<Box<Row>>>,
 }
@@ -94,7 +94,7 @@ impl<'a> Executor<'a> {
         let size = self.geometry.group_size(group.id);
         let waves = size.iter().product::<u32>().div_ceil(self.target.wave().lanes());
         group.waves.resize_with(waves as usize, || Wave::new(self.target.wave(), self.simd));
-        for wave in group.waves.iter_mut().filter(|wave| wave.rows.is_empty()) {
+        for wave in &mut group.waves {
             wave.rows = self.spare_rows.pop().unwrap_or_default();
         }
         self.simd.run(
@@ -184,7 +184,8 @@ impl<'a> Executor<'a> {
     }
 
     /// Takes back a group whose waves have all ended.
-    pub fn retire(&mut self, group: Group) {
+    pub fn retire(&mut self, mut group: Group) {
+        self.spare_rows.extend(group.waves.iter_mut().map(|wave| std::mem::take(&mut wave.rows)));
         self.retired.push(group);
     }
 

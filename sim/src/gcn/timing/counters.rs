@@ -141,6 +141,15 @@ impl Counters {
         self.queues[counter as usize].len() > limit.into()
     }
 
+    /// Whether nothing is in flight that keeps RDNA from skipping an operation with no active lane.
+    pub fn is_quiet(&self, counter: Counter, time: u64) -> bool {
+        let related = match counter {
+            Counter::Load | Counter::Store => [Counter::Load, Counter::Store],
+            Counter::Lds | Counter::Scalar => [Counter::Lds, Counter::Scalar],
+        };
+        related.iter().all(|&other| self.queues[other as usize].back().is_none_or(|last| last.end <= time))
+    }
+
     /// Leaves at most `limit` operations outstanding, and gives the time at which the others have ended.
     #[inline(never)]
     pub fn wait(&mut self, counter: Counter, limit: u8, sources: &[Source<'_>]) -> u64 {

@@ -68,6 +68,7 @@ impl Port<'_, '_> {
             let (latency, load) = match request.counter {
                 Counter::Scalar => (self.costs.p.scalar_latency, Some(inst)),
                 Counter::Lds if wave.place.run.passes > 0 => (request.lds_latency + 1, Some(inst)),
+                counter if self.costs.p.skips_empty == 1 && counters.is_quiet(counter, time) => (0, None),
                 _ => (self.costs.p.empty_latency, None),
             };
             counters.push(request.counter, time + u64::from(latency), load, sources);
