@@ -80,7 +80,7 @@ impl Module {
     /// The same file with other code, checked, and with the line numbers that it prints with.
     #[doc(hidden)]
     pub fn with_functions(&self, functions: Vec<Function>) -> Result<Module, Error> {
-        functions.iter().try_for_each(|function| function.resources.check(&function.kernel.name))?;
+        functions.iter().try_for_each(Function::check_printable)?;
         Module { functions, tables: self.tables.clone(), ..*self }.reread()
     }
 

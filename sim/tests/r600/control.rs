@@ -197,12 +197,17 @@ fn a_graphs_profile_counts_the_visits_that_structured_code_would_make() {
 
 #[test]
 fn a_jump_is_taken_only_by_a_wave_with_no_lane_left() {
-    let test = "ALU_PUSH_BEFORE: PRED_SETGT_INT * ExecMask,PredicateBit (MASKED), literal.x, T0.X | 100, 0";
-    let code = kernel("cypress", &[test, "JUMP @4 POP:1", "ALU_POP_AFTER: MOV * T2.X, 1"]);
-    let (launches, mut memory) = inputs(256, 256);
-    let profile = code.profile(&launches, &mut memory, &RunOptions::default()).unwrap();
-    let counts: Vec<_> = profile.sites().iter().map(|s| (s.kind, s.none, s.some, s.all, s.taken)).collect();
-    assert_eq!(counts, [(SiteKind::ExecWrite, 2, 1, 1, 0), (SiteKind::Branch, 2, 1, 1, 2)]);
+    let test = "PRED_SETGT_INT * ExecMask,PredicateBit (MASKED), literal.x, T0.X | 100, 0";
+    let pushed = [&format!("ALU_PUSH_BEFORE: {test}"), "JUMP @4 POP:1", "ALU_POP_AFTER: MOV * T2.X, 1"];
+    let for_good = [&format!("ALU: {test}"), "JUMP @4 POP:0", "ALU: MOV * T2.X, 1"];
+    for body in [pushed, for_good] {
+        let (launches, mut memory) = inputs(256, 256);
+        let profile =
+            kernel("cypress", &body).profile(&launches, &mut memory, &RunOptions::default()).unwrap();
+        let counts: Vec<_> =
+            profile.sites().iter().map(|s| (s.kind, s.none, s.some, s.all, s.taken)).collect();
+        assert_eq!(counts, [(SiteKind::ExecWrite, 2, 1, 1, 0), (SiteKind::Branch, 2, 1, 1, 2)]);
+    }
 }
 
 #[test]

@@ -28,11 +28,11 @@ pub(super) struct Stack {
 }
 
 impl Wave {
-    /// The lanes that a pop would make active.
+    /// The lanes that a pop would make active or, with no push open, those still in the loop or the wave.
     #[inline(always)]
     fn saved(&self) -> u64 {
         let Stack { pushed, innermost, .. } = &self.stack;
-        pushed[innermost.pushes..].last().map_or(self.active, |lanes| lanes & !innermost.gone)
+        pushed[innermost.pushes..].last().unwrap_or(&innermost.iterating) & !innermost.gone
     }
 
     #[inline(always)]
@@ -137,10 +137,7 @@ impl Core<'_, '_> {
                     }
                     next = if jumps { to } else { next };
                 }
-                Cf::End => {
-                    self.wave.stack.clear();
-                    return Ok(Stop::Ended);
-                }
+                Cf::End => return Ok(Stop::Ended),
             }
             self.wave.pc = next;
             if self.executed >= turn {
@@ -151,9 +148,9 @@ impl Core<'_, '_> {
 }
 
 impl Stack {
-    fn clear(&mut self) {
+    pub fn reset(&mut self, lanes: u64) {
         self.pushed.clear();
         self.outer.clear();
-        self.innermost = Loop::default();
+        self.innermost = Loop { iterating: lanes, ..Loop::default() };
     }
 }

@@ -72,8 +72,9 @@ impl Wave {
         }
     }
 
-    /// A wave that has ended has an empty stack and queue, and no paths.
+    /// A wave that has ended has an empty queue and no paths.
     pub fn reset(&mut self, registers: u32, lanes: u64) {
+        self.stack.reset(lanes);
         self.rows.clear();
         self.rows.resize(4 * registers as usize, Row::ZERO);
         (self.index, self.active, self.predicate) = (Row::ZERO, lanes, 0);

@@ -99,6 +99,18 @@ impl Program {
 }
 
 impl Function {
+    /// Refuses what text cannot express, and so would read back as other code.
+    pub(crate) fn check_printable(&self) -> Result<(), Error> {
+        let is_over = |cf: &Cf| matches!(cf, Cf::Alu { groups, .. } if groups.iter().any(|group| literals(group).len() > MAX_LITERALS));
+        if matches!(&self.body, Body::Clauses(program) if program.code.iter().any(is_over)) {
+            return Err(Error::Invalid(format!(
+                "kernel `{}` has a group with over four literals",
+                self.kernel.name
+            )));
+        }
+        self.resources.check(&self.kernel.name)
+    }
+
     /// Refuses what the hardware could not run, and raises the resources to what the code uses.
     pub(crate) fn check(&mut self, generation: Generation) -> Result<(), Error> {
         match &self.body {
