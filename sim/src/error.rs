@@ -134,7 +134,7 @@ pub enum FaultCause {
     ScratchOverrun { address: u64, bytes: u32, size: u32 },
     #[error("indexed register {index} is outside the kernel's {count} registers")]
     RegisterOverrun { index: u32, count: u32 },
-    #[error("endless loop: the workgroup is still running after {budget} instructions")]
+    #[error("endless loop: the workgroup is still running after its budget of {budget} steps")]
     EndlessLoop { budget: u64 },
     #[error("barrier deadlock: the wave waits for waves that never arrive")]
     BarrierDeadlock,

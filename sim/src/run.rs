@@ -8,7 +8,8 @@ use crate::{BufferId, LineNumber, Timing};
 pub struct RunOptions {
     /// Host threads for the workgroups of one functional launch. Results do not depend on it.
     pub threads: usize,
-    /// The instructions that one workgroup may execute before it is reported as an endless loop.
+    /// The steps that one workgroup may take before it is reported as an endless loop. A scalar instruction
+    /// is one step, and those that are slower to simulate count for more.
     pub budget: Option<u64>,
     /// Whether to use the host's AVX2 and FMA, if it has them. Results do not depend on it.
     pub host_simd: bool,
@@ -16,7 +17,7 @@ pub struct RunOptions {
 
 impl Default for RunOptions {
     fn default() -> RunOptions {
-        RunOptions { threads: 1, budget: Some(50_000_000), host_simd: true }
+        RunOptions { threads: 1, budget: Some(100_000_000), host_simd: true }
     }
 }
 

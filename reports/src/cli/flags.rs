@@ -113,7 +113,7 @@ pub struct RunFlags {
     /// Host threads; results do not depend on them [default: all cores]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=MAX_THREADS))]
     threads: Option<u16>,
-    /// Instructions after which a workgroup is reported as an endless loop [default: 5e7]
+    /// Steps after which a workgroup is reported as an endless loop [default: 1e8]
     #[arg(long, value_name = "N|none")]
     budget: Option<Budget>,
 }

@@ -148,7 +148,7 @@ fn params(target: Target) -> Table {
 }
 
 fn opcodes() -> Table {
-    let row = |(name, _, fidelity): (&str, _, Fidelity)| match fidelity {
+    let row = |(name, fidelity): (&str, Fidelity)| match fidelity {
         Fidelity::Exact => row![name, "exact", None::<&str>],
         Fidelity::Approximate(bound) => row![name, "approximate", bound],
         _ => row![name, "unsupported", None::<&str>],

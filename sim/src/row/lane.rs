@@ -27,6 +27,10 @@ impl Ty {
         matches!(self, Ty::B16 | Ty::F16)
     }
 
+    pub fn is_half(self) -> bool {
+        matches!(self, Ty::F16 | Ty::PairF16)
+    }
+
     pub fn is_float(self) -> bool {
         matches!(self, Ty::F16 | Ty::F32 | Ty::F64 | Ty::PairF16 | Ty::PairF32)
     }

@@ -47,6 +47,7 @@ impl Module {
     }
 
     /// A file of these lines, numbered afresh.
+    #[doc(hidden)]
     pub fn from_lines(target: Target, mut lines: Vec<Line>) -> Module {
         for (index, line) in lines.iter_mut().enumerate() {
             line.number = LineNumber(index as u32 + 1);
@@ -60,17 +61,20 @@ impl Module {
     }
 
     /// Every line.
+    #[doc(hidden)]
     pub fn lines(&self) -> &[Line] {
         &self.lines
     }
 
     /// Every instruction, in the order of the text.
+    #[doc(hidden)]
     pub fn insts(&self) -> impl Iterator<Item = (InstId, &Line, &Inst)> {
         let insts = self.lines.iter().filter_map(|line| Some((line, line.inst()?)));
         insts.enumerate().map(|(index, (line, inst))| (InstId(index as u32), line, inst))
     }
 
     /// What a kernel's descriptor asks for.
+    #[doc(hidden)]
     pub fn resources(&self, kernel: &str) -> Result<Resources, Error> {
         Descriptor::read(self, kernel, &Symbols::of(self))?.resources(self.target)
     }

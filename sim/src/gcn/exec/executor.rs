@@ -126,20 +126,20 @@ impl<'a> Executor<'a> {
             State::Waiting(barrier) if barrier > group.barrier.completed => return Ok(Stop::Blocked),
             _ => wave.state = State::Running,
         }
-        let before = wave.executed;
+        let effort = |wave: &Wave| wave.rewound.wrapping_add(self.program.effort.before(wave.pc));
+        let before = (wave.executed, effort(wave));
         let shared = Shared {
             program: self.program,
             space: &mut self.space,
             lds: &mut group.lds,
             barrier: &mut group.barrier,
-            surcharge: &mut group.spent,
         };
         let mut stop = self.simd.run(
             #[inline(always)]
             || wave.run(shared, slice.into(), observer),
         );
-        self.totals.instructions += wave.executed - before;
-        group.spent += wave.executed - before;
+        self.totals.instructions += wave.executed - before.0;
+        group.spent += effort(wave).wrapping_sub(before.1);
         if let Some(budget) = self.budget.filter(|&budget| group.spent > budget)
             && matches!(stop, Ok(Stop::Paused | Stop::Blocked))
         {
@@ -155,12 +155,12 @@ impl<'a> Executor<'a> {
         observer: &mut impl Observer,
     ) -> Result<(), Error> {
         while group.barrier.live > 0 {
-            let before = group.spent;
+            let before = self.totals.instructions;
             for index in 0..group.waves.len() {
                 observer.wave(group.id, index);
                 self.advance(group, index, TURN, observer)?;
             }
-            if group.spent == before {
+            if self.totals.instructions == before {
                 let stuck = group.waves.iter().position(|wave| wave.state != State::Ended).unwrap_or(0);
                 let barrier = InstId(group.waves[stuck].pc as u32 - 1);
                 return Err(self.fault(group.id, stuck, barrier, FaultCause::BarrierDeadlock));

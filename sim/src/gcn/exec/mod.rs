@@ -5,6 +5,7 @@ mod arguments;
 mod buffer;
 mod decode;
 mod dispatch;
+mod effort;
 mod executor;
 mod float_mode;
 mod image;

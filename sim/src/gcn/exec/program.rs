@@ -1,6 +1,7 @@
 //! A module decoded for running, and what each of its kernels needs.
 
 use super::decode::decode;
+use super::effort::Effort;
 use super::image::Image;
 use super::step::Step;
 use super::vector::VectorStep;
@@ -14,6 +15,7 @@ pub(super) struct Program<'m> {
     pub image: Image<'m>,
     /// One for each instruction.
     pub steps: Vec<Step>,
+    pub effort: Effort,
 }
 
 impl<'m> Program<'m> {
@@ -26,15 +28,17 @@ impl<'m> Program<'m> {
             .collect();
         let (mut scalar, mut vector) = (CallSites::default(), CallSites::default());
         let mut place = |step: &mut VectorStep| step.site = vector.of(step.op.portable as usize);
-        for step in &mut steps {
+        let effort = Effort::new(steps.iter().zip(image.insts.iter().map(|placed| placed.inst.class())));
+        for (pc, step) in steps.iter_mut().enumerate() {
             match step {
+                Step::Branch { target, rewind, .. } => *rewind = effort.rewind(pc, *target as usize),
                 Step::Scalar(step) => step.site = scalar.of(step.compute as usize),
                 Step::Vector(step) => place(step),
                 Step::Dual(steps) => steps.iter_mut().for_each(&mut place),
                 _ => {}
             }
         }
-        Ok(Program { module, image, steps })
+        Ok(Program { module, image, steps, effort })
     }
 
     /// Refuses all that the kernel at `entry` might reach and cannot run, and gives the rows that it names.

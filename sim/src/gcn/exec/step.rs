@@ -44,6 +44,8 @@ pub(super) enum Step {
         tested: Words,
         if_zero: bool,
         target: u32,
+        /// See [`Effort::rewind`](super::effort::Effort::rewind).
+        rewind: u64,
     },
     /// Jumps to an address, and leaves the return address in `link`.
     Call {
@@ -96,12 +98,7 @@ pub(super) struct Shared<'s, 'a> {
     pub space: &'s mut AddressSpace<'a>,
     pub lds: &'s mut [u8],
     pub barrier: &'s mut Barrier,
-    /// Counts the work that is much slower than an instruction, towards the budget.
-    pub surcharge: &'s mut u64,
 }
-
-/// A matrix instruction takes as long as about this many others.
-const MATRIX_SURCHARGE: u64 = 256;
 
 impl Wave {
     /// Runs until the wave stops, or takes a branch after `slice` instructions. On a halt, `pc` is at the
@@ -127,11 +124,11 @@ impl Wave {
                 Step::Scalar(step) => self.scalar(step),
                 Step::Nothing => {}
                 _ => match black_box(step) {
-                    &Step::Branch { tested, if_zero, target } => {
+                    &Step::Branch { tested, if_zero, target, rewind } => {
                         let taken = (self.words(tested) == 0) == if_zero;
                         observer.branch(taken);
                         if taken {
-                            self.pc = target as usize;
+                            (self.pc, self.rewound) = (target as usize, self.rewound.wrapping_add(rewind));
                             if self.executed >= limit {
                                 return Ok(Stop::Paused);
                             }
@@ -163,7 +160,7 @@ impl Wave {
         limit: &mut u64,
         observer: &mut dyn Observer,
     ) -> Result<Option<Stop>, Box<Halt>> {
-        let Shared { program, space, lds, barrier, surcharge } = shared;
+        let Shared { program, space, lds, barrier } = shared;
         match step {
             Step::Memory(step) => Port { wave: self, space, lds, observer }.vector_access(step)?,
             Step::Staged(load, then) => Port { wave: self, space, lds, observer }.staged_load(load, *then)?,
@@ -175,14 +172,13 @@ impl Wave {
             }
             Step::Relative { .. } => {}
             Step::Special(step) => self.special(step)?,
-            Step::Matrix(step) => {
-                self.matrix(step);
-                **surcharge += MATRIX_SURCHARGE;
-                *limit = limit.saturating_sub(MATRIX_SURCHARGE);
-            }
+            Step::Matrix(step) => self.matrix(step),
             &Step::Call { address, link, next } => {
                 let address = self.get(address);
-                self.pc = program.image.inst_at(address).ok_or(FaultCause::BadJump { address })?.0 as usize;
+                let target =
+                    program.image.inst_at(address).ok_or(FaultCause::BadJump { address })?.0 as usize;
+                self.rewound = self.rewound.wrapping_add(program.effort.rewind(self.pc, target));
+                self.pc = target;
                 self.set(link, next);
                 return Ok((self.executed >= *limit).then_some(Stop::Paused));
             }

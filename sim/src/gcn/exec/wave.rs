@@ -146,6 +146,8 @@ pub(super) struct Wave {
     /// The barrier that it has signalled and not yet waited for.
     pub signalled: Option<u64>,
     pub executed: u64,
+    /// The sum of its jumps' rewinds of the effort.
+    pub rewound: u64,
     /// Its index in the workgroup.
     pub index: u32,
     pub unusual: Unusual,
@@ -168,6 +170,7 @@ impl Wave {
             state: State::Running,
             signalled: None,
             executed: 0,
+            rewound: 0,
             index: 0,
             unusual: Unusual::default(),
             full: size.full_mask(),

@@ -61,12 +61,11 @@ pub(crate) fn class_by_prefix(name: &str) -> Class {
 
 /// Every opcode in the tables, in alphabetical order and in its gfx9 spelling where it has one. A name
 /// that ends in `_` stands for all that start with it.
-pub fn opcodes() -> Vec<(&'static str, Class, Fidelity)> {
-    let rows = OPS.iter().filter(|op| !op.name.contains(' ')).map(|op| (&*op.name, op.class, op.fidelity));
-    let families =
-        control::UNSUPPORTED_FAMILIES.iter().map(|&(name, class)| (name, class, Fidelity::Unsupported));
+pub fn opcodes() -> Vec<(&'static str, Fidelity)> {
+    let rows = OPS.iter().filter(|op| !op.name.contains(' ')).map(|op| (&*op.name, op.fidelity));
+    let families = control::UNSUPPORTED_FAMILIES.iter().map(|&(name, _)| (name, Fidelity::Unsupported));
     let mut all: Vec<_> = rows.chain(families).collect();
-    all.sort_by_key(|&(name, ..)| name);
+    all.sort_by_key(|&(name, _)| name);
     all
 }
 

@@ -16,7 +16,7 @@ const WAVE_BYTES: std::ops::RangeInclusive<u64> = 1 << 10..=1 << 17;
 /// The least and most instructions between looks at a trace's length.
 const SLICE: std::ops::RangeInclusive<usize> = 16..=4096;
 /// Instructions after which a launch in which no group has finished is suspected of looping.
-const PATIENCE: u64 = 20_000_000;
+const PATIENCE: u64 = 8_000_000;
 
 /// A workgroup that has not finished executing.
 pub(super) struct Unfinished {

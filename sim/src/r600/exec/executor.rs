@@ -12,6 +12,8 @@ use crate::{Error, Fault, FaultCause, RunOptions};
 
 /// The instructions after which a wave lets the others of its group run, in case it is waiting for one.
 const TURN: u64 = 1 << 16;
+/// What an ALU group or a fetch counts for in the budget: it takes the host as long as a slow GCN instruction.
+const EFFORT: u64 = 16;
 
 /// The registers and LDS of one workgroup.
 #[derive(Clone, Default)]
@@ -104,7 +106,7 @@ impl<'a> Executor<'a> {
             },
         );
         self.instructions += core.executed;
-        group.spent += core.executed;
+        group.spent += EFFORT * core.executed;
         if let Some(budget) = self.options.budget.filter(|&budget| group.spent > budget)
             && matches!(stop, Ok(Stop::Paused | Stop::Barrier))
         {

@@ -86,16 +86,24 @@ impl Decoder<'_> {
                 self.ignore_cache_policy();
                 Step::Nothing
             }
-            Control::Jump => {
-                Step::Branch { tested: Words::ZERO, if_zero: true, target: self.branch_target(next)? }
-            }
+            Control::Jump => Step::Branch {
+                tested: Words::ZERO,
+                if_zero: true,
+                target: self.branch_target(next)?,
+                rewind: 0,
+            },
             Control::Branch(condition) => {
                 let (reg, if_zero) = match condition {
                     Condition::Scc0 | Condition::Scc1 => (Reg::SCC, condition == Condition::Scc0),
                     Condition::Vccz | Condition::Vccnz => (Reg::vcc(wave), condition == Condition::Vccz),
                     Condition::Execz | Condition::Execnz => (Reg::exec(wave), condition == Condition::Execz),
                 };
-                Step::Branch { tested: Words::source(reg), if_zero, target: self.branch_target(next)? }
+                Step::Branch {
+                    tested: Words::source(reg),
+                    if_zero,
+                    target: self.branch_target(next)?,
+                    rewind: 0,
+                }
             }
             Control::GetPc => {
                 let (sources, flag) = ([Scalar::constant(next); 3], Words::SINK.low);
