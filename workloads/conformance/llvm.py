@@ -112,14 +112,18 @@ def opencl(
     return cached(name, [_version(command[0]), *command, source], make)
 
 
-def llc(stem: str, ir: bytes, target: Target, version: int = 22) -> Path:
+def llc(stem: str, ir: bytes, target: Target, version: int = 22, flags: Sequence[str] = ()) -> Path:
     """What llc ordinarily emits."""
-    return pipe(f"{stem}.llvm{version}.s", [f"llc-{version}", "-O2", *target.attributes], ir)
+    return pipe(
+        f"{stem}.llvm{version}.s", [f"llc-{version}", "-O2", *target.attributes, *flags], ir
+    )
 
 
-def llc_without_peephole(stem: str, ir: bytes, target: Target, version: int = 22) -> Path:
+def llc_without_peephole(
+    stem: str, ir: bytes, target: Target, version: int = 22, flags: Sequence[str] = ()
+) -> Path:
     """What llc emits when only its pre-emit peephole is left out."""
-    command = [f"llc-{version}", "-O2", *target.attributes]
+    command = [f"llc-{version}", "-O2", *target.attributes, *flags]
 
     def make() -> bytes:
         mir = call([*command, "-stop-before=si-pre-emit-peephole"], ir)
@@ -131,7 +135,7 @@ def llc_without_peephole(stem: str, ir: bytes, target: Target, version: int = 22
     resumed = cached(f"{stem}.raw{version}.s", [_version(command[0]), *command, ir], make)
     # Resumed from MIR, llc forgets the padding of gfx1100's user SGPRs, which the code relies on.
     count = re.compile(rb"\.amdhsa_user_sgpr_count \d+")
-    counts = iter(count.findall(llc(stem, ir, target, version).read_bytes()))
+    counts = iter(count.findall(llc(stem, ir, target, version, flags).read_bytes()))
     mended = count.sub(lambda _: next(counts), resumed.read_bytes())
     return cached(f"{stem}.before{version}.s", [mended], lambda: mended)
 

@@ -9,6 +9,9 @@ from ..targets import Target
 from . import arithmetic, grammar
 
 SIZE = 20
+# For wave64, llc 19 and 22 reuse a comparison from inside a divergent loop after it, when its mask
+# has lost the lanes that left early. The batches with these kernels get llc's CSE turned off.
+_MISCOMPILED_BY_CSE = {"nested_64"}
 
 
 @dataclass(frozen=True)
@@ -31,11 +34,17 @@ class Batch:
     def stem(self, target: Target) -> str:
         return f"generated/{target.name}/{self.name}"
 
+    def _flags(self, target: Target) -> list[str]:
+        is_miscompiled = target.wave == 64 and _MISCOMPILED_BY_CSE.intersection(self.kernels)
+        return ["-disable-machine-cse"] if is_miscompiled else []
+
     def assembly(self, target: Target, version: int = 22) -> Path:
-        return llvm.llc(self.stem(target), self.ir(version), target, version)
+        return llvm.llc(self.stem(target), self.ir(version), target, version, self._flags(target))
 
     def raw_assembly(self, target: Target, version: int = 22) -> Path:
-        return llvm.llc_without_peephole(self.stem(target), self.ir(version), target, version)
+        return llvm.llc_without_peephole(
+            self.stem(target), self.ir(version), target, version, self._flags(target)
+        )
 
     def unstructured(self, target: Target) -> Path:
         """R600 MIR in which the control flow is still an arbitrary graph."""
