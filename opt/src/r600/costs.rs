@@ -1,35 +1,46 @@
 //! Rough cycles for one wave, by which the passes weigh their choices.
 
-use wavetune_sim::Machine;
-use wavetune_sim::r600::ir::Inst;
+use wavetune_sim::r600::ir::{Inst, Slots};
+use wavetune_sim::{Launch, Machine};
 
-/// The groups that an operation takes, once packed with its neighbours.
+/// The groups that an operation takes, if it can share one.
 const GROUPS_PER_OP: f64 = 0.6;
-/// The share of a wait that other waves do not fill.
-const EXPOSED: f64 = 0.5;
+/// With up to this many waves on a SIMD, a wave's wait is all lost time. More fill it in proportion.
+const FEW_WAVES: f64 = 4.0;
+/// The waves that a SIMD is taken to hold when the launches are not known.
+const USUAL_WAVES: f64 = 8.0;
 
 pub(super) struct Costs {
-    /// One ALU operation.
-    pub op: f64,
+    pub group: f64,
     /// Starting a clause, or any other control-flow instruction.
     pub flow: f64,
     fetch: f64,
 }
 
 impl Costs {
-    pub fn of(machine: &Machine) -> Costs {
-        let cycles = |name| f64::from(machine.get(name).unwrap_or(0));
+    pub fn new(machine: &Machine, launches: &[Launch]) -> Costs {
+        let value = |name| f64::from(machine.get(name).unwrap_or(1));
+        let items = |launch: &Launch| launch.grid.iter().copied().map(f64::from).product::<f64>();
+        let lanes = f64::from(machine.target().wave().lanes()) * value("chip.compute_units");
+        let waves = launches.iter().map(items).reduce(f64::max).map_or(USUAL_WAVES, |items| items / lanes);
+        let exposed = FEW_WAVES / waves.min(value("chip.wave_slots")).max(FEW_WAVES);
         Costs {
-            op: GROUPS_PER_OP * cycles("alu.group") * cycles("alu.waves"),
-            flow: EXPOSED * cycles("control.clause_switch"),
-            fetch: EXPOSED * cycles("memory.l2.latency"),
+            group: value("alu.group") * value("alu.waves"),
+            flow: exposed * value("control.clause_switch"),
+            fetch: exposed * value("memory.l2.latency"),
         }
+    }
+
+    /// The ALU operations among some instructions.
+    pub fn operations(&self, insts: &[Inst]) -> f64 {
+        let groups = |slots| if matches!(slots, Slots::Alone | Slots::Trans) { 1.0 } else { GROUPS_PER_OP };
+        self.group * insts.iter().filter_map(Inst::alu).map(|alu| groups(alu.opcode.slots())).sum::<f64>()
     }
 
     /// Straight-line code, with the clauses that it starts.
     pub fn straight(&self, insts: &[Inst]) -> f64 {
         let run = |run: &[Inst]| match run[0] {
-            Inst::Alu(_) => self.flow + self.op * run.len() as f64,
+            Inst::Alu(_) => self.flow + self.operations(run),
             Inst::Fetch(_) => self.flow + self.fetch,
             Inst::Store(_) => self.flow * run.len() as f64,
         };

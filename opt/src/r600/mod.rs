@@ -9,7 +9,7 @@ mod tree;
 
 use costs::Costs;
 use wavetune_sim::r600::Module;
-use wavetune_sim::r600::ir::{Body, Function, Graph, Resources};
+use wavetune_sim::r600::ir::{Body, Function, Graph, MAX_REGISTERS, Resources};
 use wavetune_sim::{Code, Error, Machine, Profile, Target};
 
 use crate::{Decision, Optimized, Options, Param, Pass, Strategy, Structure};
@@ -18,19 +18,15 @@ use crate::{Decision, Optimized, Options, Param, Pass, Strategy, Structure};
 struct Context<'a> {
     options: &'a Options<'a>,
     target: Target,
+    profile: Option<&'a Profile>,
     costs: Costs,
     decisions: Vec<Decision>,
     structure: Structure,
 }
 
-impl<'a> Context<'a> {
+impl Context<'_> {
     fn param(&self, param: Param) -> u64 {
         self.options.params.whole(param, self.target)
-    }
-
-    /// Only one strategy reads the profile, so that the others know no more than a compiler does.
-    fn profile(&self) -> Option<&'a Profile> {
-        self.options.profile.filter(|_| self.options.strategy == Strategy::Profile)
     }
 
     fn matched(&mut self, pattern: &str) {
@@ -47,9 +43,16 @@ pub(crate) fn optimize(module: &Module, options: &Options<'_>) -> Result<Optimiz
         return Ok(optimized);
     }
     let target = module.target();
-    let costs = options.machine.map_or_else(|| Costs::of(&Machine::for_target(target)), Costs::of);
+    let machine = options.machine.cloned().unwrap_or_else(|| Machine::for_target(target));
+    // Only one strategy sees the profile and the launches, so that the others know no more than a compiler.
+    let (profile, launches) = if options.strategy == Strategy::Profile {
+        (options.profile, options.launches)
+    } else {
+        (None, &[][..])
+    };
+    let costs = Costs::new(&machine, launches);
     let mut context =
-        Context { options, target, costs, decisions: Vec::new(), structure: Structure::default() };
+        Context { options, target, profile, costs, decisions: Vec::new(), structure: Structure::default() };
     let mut functions = module.functions().to_vec();
     for function in &mut functions {
         let first = context.decisions.len();
@@ -86,8 +89,15 @@ fn clauses(
     resources: &mut Resources,
     context: &mut Context<'_>,
 ) -> Result<Body, Error> {
-    let tree = structurize::run(graph, name, resources, context)?;
-    let program = lower::run(tree, context);
+    let [flag, other] = analysis::spare_registers(&graph, resources.registers);
+    let (tree, uses_flag) = structurize::run(graph, name, flag, context)?;
+    if uses_flag {
+        resources.registers = resources.registers.max(u32::from(flag.number()) + 1);
+        resources.check(name)?;
+    }
+    let spare =
+        Some(if uses_flag { other } else { flag }).filter(|reg| u32::from(reg.number()) < MAX_REGISTERS);
+    let program = lower::run(tree, spare, context);
     let stack = program.stack_use()?;
     resources.stack = stack.entries;
     context.structure.stack_depth = context.structure.stack_depth.max(stack.depth);

@@ -75,6 +75,16 @@ pub(super) fn run(graph: &mut Graph, context: &mut Context<'_>) {
             to.iter().for_each(|&target| predecessors[target].retain(|&from| from != id));
         }
     }
+    drop_unreachable(graph);
+}
+
+fn drop_unreachable(graph: &mut Graph) {
+    let mut kept = graph.order();
+    kept.sort_unstable();
+    graph.blocks = kept.iter().map(|&id| graph.blocks[id].clone()).collect();
+    for to in graph.blocks.iter_mut().flat_map(|block| block.exit.targets_mut()) {
+        *to = kept.partition_point(|id| id < to);
+    }
 }
 
 /// Which way the branch of `block` goes for a lane that comes from `from`, if that is known.

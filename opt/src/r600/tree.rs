@@ -1,7 +1,7 @@
 //! Structured code, before it is packed into clauses.
 
 use wavetune_sim::LineNumber;
-use wavetune_sim::r600::ir::{Alu, BlockId, Inst, Reg};
+use wavetune_sim::r600::ir::{BlockId, Inst, Reg};
 
 /// The block that a lane goes to next. Blocks are numbered in the order in which they are laid out.
 pub(super) type Label = BlockId;
@@ -82,6 +82,6 @@ pub(super) enum Stmt {
     /// An if without a branch: a comparison that sets the predicate, and operations that depend on it.
     Predicated {
         test: Test,
-        ops: Vec<Alu>,
+        ops: Vec<Inst>,
     },
 }

@@ -4,8 +4,10 @@ mod divergence;
 mod effects;
 mod liveness;
 mod shape;
+mod spare;
 
 pub(super) use divergence::divergent_branches;
 pub(super) use effects::{Effects, Order, RegSet, copied, pure};
 pub(super) use liveness::live_out;
 pub(super) use shape::Shape;
+pub(super) use spare::spare_registers;

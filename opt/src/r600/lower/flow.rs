@@ -62,7 +62,7 @@ impl Emitter<'_> {
                 Stmt::Code(insts) => self.straight.extend(clauses::units(&insts)),
                 Stmt::Predicated { test, ops } => {
                     let set = Alu { sets_predicate: true, ..compare::operation(test, &mut self.straight) };
-                    self.straight.push(Unit::new([set].into_iter().chain(ops).map(Inst::Alu).collect()));
+                    self.straight.push(Unit::new([Inst::Alu(set)].into_iter().chain(ops).collect()));
                 }
                 Stmt::If(branch) => match ending.as_deref_mut() {
                     Some(ending) if rest.peek().is_none() && ending.pushes < MAX_POPS => {
@@ -116,7 +116,7 @@ impl Emitter<'_> {
         for stmt in arm {
             cycles += match stmt {
                 Stmt::Code(insts) if !insts.iter().any(Inst::is_barrier) => self.costs.straight(insts),
-                Stmt::Predicated { ops, .. } => self.costs.op * ops.len() as f64,
+                Stmt::Predicated { ops, .. } => self.costs.operations(ops),
                 Stmt::Break | Stmt::Continue => self.costs.flow,
                 _ => return true,
             }

@@ -8,12 +8,12 @@ mod pack;
 mod ports;
 mod predicate;
 
-use wavetune_sim::r600::ir::Program;
+use wavetune_sim::r600::ir::{Program, Reg};
 
 use super::Context;
 use super::tree::Stmt;
 
-pub(super) fn run(mut tree: Vec<Stmt>, context: &mut Context<'_>) -> Program {
-    predicate::run(&mut tree, context);
+pub(super) fn run(mut tree: Vec<Stmt>, spare: Option<Reg>, context: &mut Context<'_>) -> Program {
+    predicate::run(&mut tree, spare, context);
     flow::emit(tree, context)
 }

@@ -11,9 +11,9 @@ const GROWTH: u64 = 3;
 const LITTLE: u64 = 400;
 /// No copy is put deeper than this in its loop.
 const MAX_DEPTH: u32 = 64;
-/// The control-flow instructions of a guard, and the operations of one that is predicated.
+/// The control-flow instructions of a guard, and the groups of one that is predicated.
 const GUARD_FLOWS: f64 = 3.0;
-const GUARD_OPS: f64 = 3.0;
+const GUARD_GROUPS: f64 = 2.0;
 
 pub struct Site<'a> {
     pub jumps: Jumps,
@@ -68,7 +68,7 @@ impl Chooser {
             verdict,
             format!("{size} instructions {done}: {why}"),
         );
-        if context.profile().is_some() && site.tests > 0.0 {
+        if context.profile.is_some() && site.tests > 0.0 {
             decision.visits = Some(site.tests as u64);
             decision.probability = Some(site.runs / site.tests);
             decision.saving = saving.map(|cycles| cycles / site.tests);
@@ -100,7 +100,11 @@ impl Chooser {
 /// The cycles that cloning saves over all waves: the guard, less the extra runs of the shared code.
 fn gain(site: &Site<'_>, context: &Context<'_>) -> f64 {
     let costs = &context.costs;
-    let guard = if site.shared.has_clauses { GUARD_FLOWS * costs.flow } else { GUARD_OPS * costs.op };
+    let guard = if site.shared.has_clauses || site.shared.is_tied_to_loop {
+        GUARD_FLOWS * costs.flow
+    } else {
+        GUARD_GROUPS * costs.group
+    };
     let each_run = if site.runs > 0.0 { site.shared.cycles / site.runs } else { 0.0 };
     site.tests * guard - (site.jumps.waves - site.runs).max(0.0) * each_run
 }

@@ -59,7 +59,7 @@ pub struct Piece {
     pub cycles: f64,
     pub depth: u32,
     pub has_barrier: bool,
-    /// Whether it needs control-flow instructions even when it is small.
+    /// Whether it has a fetch, a store or a loop, and so cannot be predicated.
     pub has_clauses: bool,
     /// Whether it has a break or continue of the loop around it.
     pub is_tied_to_loop: bool,

@@ -56,7 +56,7 @@ struct Place {
 pub fn run(graph: &Graph, whole: &Region, flag: Reg, context: &mut Context<'_>) -> (Vec<Stmt>, Copies) {
     let mut reducer = Reducer {
         graph,
-        heat: heat::of(graph, whole, context.profile()),
+        heat: heat::of(graph, whole, context.profile),
         live_out: live_out(graph),
         flag,
         chooser: Chooser::new((graph.insts().count() + graph.blocks.len()) as u64),
@@ -165,15 +165,14 @@ impl Reducer<'_, '_> {
     /// A block with its arms.
     fn block(&mut self, region: &Region, places: &mut [Place], id: Label) -> Piece {
         let (block, heat, costs) = (&self.graph.blocks[id], self.heat[id], &self.context.costs);
-        let is_branch = matches!(block.exit, Exit::Branch { .. });
-        let flows = if is_branch { 2.0 * costs.flow } else { 0.0 };
+        let flows = if matches!(block.exit, Exit::Branch { .. }) { 2.0 * costs.flow } else { 0.0 };
         let mut piece = Piece {
             code: vec![Stmt::Code(block.insts.clone())],
             size: block.insts.len() as u64 + 1,
             blocks: 1,
             cycles: places[item_of(region, id)].heat.waves * (costs.straight(&block.insts) + flows),
             has_barrier: block.insts.iter().any(Inst::is_barrier),
-            has_clauses: is_branch || block.insts.iter().any(|inst| inst.alu().is_none()),
+            has_clauses: block.insts.iter().any(|inst| inst.alu().is_none()),
             ..Piece::default()
         };
         let mut arms = self.targets(id).map(|(to, heat)| {
@@ -187,7 +186,7 @@ impl Reducer<'_, '_> {
         if let Exit::Branch { condition: reg, .. } = block.exit {
             let is_last_use = !self.live_out[id].contains(reg);
             let test = Test { reg, relation: Relation::Differs, value: 0, is_last_use, line: block.line };
-            piece.append_if(test, arms, heat.skips(self.context.profile().is_some()));
+            piece.append_if(test, arms, heat.skips(self.context.profile.is_some()));
         } else {
             arms.into_iter().for_each(|arm| piece.append(arm));
         }
@@ -266,7 +265,7 @@ impl Reducer<'_, '_> {
                 continue;
             }
             let skip = |runs: f64| if visits > 0.0 { 1.0 - runs.min(visits) / visits } else { 0.5 };
-            let skip = |runs| if self.context.profile().is_some() { skip(runs) } else { 0.25 };
+            let skip = |runs| if self.context.profile.is_some() { skip(runs) } else { 0.25 };
             let next = joins.peek().copied();
             let skips = [skip(runs), skip(next.map_or(0.0, |next| places[next].heat.waves))];
             let Some(entry) = item.entry() else {

@@ -1,0 +1,7 @@
+//! Tests of the R600 passes, through the public interface.
+
+mod generate;
+mod kernel;
+mod limits;
+mod random;
+mod text;
