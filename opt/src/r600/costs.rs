@@ -5,10 +5,10 @@ use wavetune_sim::{Launch, Machine};
 
 /// The groups that an operation takes, if it can share one.
 const GROUPS_PER_OP: f64 = 0.6;
-/// With up to this many waves on a SIMD, a wave's wait is all lost time. More fill it in proportion.
-const FEW_WAVES: f64 = 4.0;
+/// With up to this many waves on a SIMD, a wave's wait is all lost time. More soon keep the ALU busy.
+const FEW_WAVES: f64 = 3.0;
 /// The waves that a SIMD is taken to hold when the launches are not known.
-const USUAL_WAVES: f64 = 8.0;
+const USUAL_WAVES: f64 = 6.0;
 
 pub(super) struct Costs {
     pub group: f64,
@@ -23,7 +23,7 @@ impl Costs {
         let items = |launch: &Launch| launch.grid.iter().copied().map(f64::from).product::<f64>();
         let lanes = f64::from(machine.target().wave().lanes()) * value("chip.compute_units");
         let waves = launches.iter().map(items).reduce(f64::max).map_or(USUAL_WAVES, |items| items / lanes);
-        let exposed = FEW_WAVES / waves.min(value("chip.wave_slots")).max(FEW_WAVES);
+        let exposed = (FEW_WAVES / waves.min(value("chip.wave_slots")).max(FEW_WAVES)).powi(2);
         Costs {
             group: value("alu.group") * value("alu.waves"),
             flow: exposed * value("control.clause_switch"),

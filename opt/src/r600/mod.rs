@@ -12,7 +12,7 @@ use wavetune_sim::r600::Module;
 use wavetune_sim::r600::ir::{Body, Function, Graph, MAX_REGISTERS, Resources};
 use wavetune_sim::{Code, Error, Machine, Profile, Target};
 
-use crate::{Decision, Optimized, Options, Param, Pass, Strategy, Structure};
+use crate::{Decision, Optimized, Options, Param, Pass, Strategy, Structure, Verdict};
 
 /// What the passes are given, and what they record.
 struct Context<'a> {
@@ -89,6 +89,7 @@ fn clauses(
     resources: &mut Resources,
     context: &mut Context<'_>,
 ) -> Result<Body, Error> {
+    let (blocks, line) = (graph.blocks.len(), graph.blocks[0].line);
     let [flag, other] = analysis::spare_registers(&graph, resources.registers);
     let (tree, uses_flag) = structurize::run(graph, name, flag, context)?;
     if uses_flag {
@@ -99,6 +100,8 @@ fn clauses(
         Some(if uses_flag { other } else { flag }).filter(|reg| u32::from(reg.number()) < MAX_REGISTERS);
     let program = lower::run(tree, spare, context);
     let stack = program.stack_use()?;
+    let done = format!("blocks: {blocks}, control-flow instructions: {}", program.code.len());
+    context.decisions.push(Decision::new(Pass::Structurize, line, Verdict::Rewritten, done));
     resources.stack = stack.entries;
     context.structure.stack_depth = context.structure.stack_depth.max(stack.depth);
     Ok(Body::Clauses(program))

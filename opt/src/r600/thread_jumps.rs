@@ -17,6 +17,8 @@ use crate::{Decision, Param, Pass, ThreadJumps, Verdict};
 
 /// How many blocks back a value is looked for.
 const LOOK_BACK: usize = 4;
+/// A block over the budget is still examined, to report what a larger one would allow, up to this size.
+const MAX_EXPLAINED: u64 = 100;
 
 pub(super) fn run(graph: &mut Graph, context: &mut Context<'_>) {
     let mode = context.options.thread_jumps;
@@ -28,6 +30,9 @@ pub(super) fn run(graph: &mut Graph, context: &mut Context<'_>) {
     let mut divergent = None;
     for &id in &shape.order[1..] {
         let Exit::Branch { to, .. } = graph.blocks[id].exit else { continue };
+        if graph.blocks[id].insts.len() as u64 > budget.max(MAX_EXPLAINED) {
+            continue;
+        }
         let mut deciders = [Vec::new(), Vec::new()];
         for &from in &predecessors[id] {
             if let Some(side) = decided(graph, &predecessors, from, id) {

@@ -12,6 +12,10 @@ use wavetune_sim::r600::ir::{BlockId, Exit, Graph, Inst, Lds, Op, Opcode, Reg, r
 
 use super::{Effects, RegSet, Shape};
 
+/// The blocks that may be visited in search of joins, which is quadratic in a tangle. Past that, every
+/// branch counts as divergent.
+const MAX_VISITS: usize = 1 << 21;
+
 /// For each block, whether it ends in a branch that may divide a wave.
 pub fn divergent_branches(graph: &Graph) -> Vec<bool> {
     let (shape, meetings) = (Shape::of(graph), post_dominators(graph));
@@ -20,6 +24,7 @@ pub fn divergent_branches(graph: &Graph) -> Vec<bool> {
     let mut at_start = vec![RegSet::default(); graph.blocks.len()];
     (0..3).for_each(|channel| at_start[0].set(Reg::new(0, channel), true));
     let mut stale: BTreeSet<usize> = (0..shape.order.len()).collect();
+    let mut visits = 0;
     while let Some(rank) = stale.pop_first() {
         let id = shape.order[rank];
         let block = &graph.blocks[id];
@@ -33,6 +38,10 @@ pub fn divergent_branches(graph: &Graph) -> Vec<bool> {
         {
             let meeting = meetings.immediate_dominator(NodeIndex::new(id)).map(NodeIndex::index);
             let [first, second] = to.map(|start| reached(graph, start, meeting));
+            visits += first.len() + second.len();
+            if visits > MAX_VISITS {
+                return vec![true; graph.blocks.len()];
+            }
             let mut apart = RegSet::default();
             for &inside in first.union(&second).filter(|&&block| Some(block) != meeting) {
                 apart.add(&written[inside]);
