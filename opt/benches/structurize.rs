@@ -1,4 +1,5 @@
 //! Times the R600 passes on large random graphs, and checks each result against the graph.
+//! Arguments, if any, are the numbers of blocks.
 
 #[path = "../tests/r600/generate.rs"]
 mod generate;
@@ -12,22 +13,28 @@ use generate::Shape;
 use kernel::Kernel;
 use wavetune_opt::{Options, Strategy};
 
+/// This thread's CPU seconds where Linux tells them, and else the seconds since `start`.
+fn seconds(start: Instant) -> f64 {
+    let stat = std::fs::read_to_string("/proc/thread-self/schedstat").unwrap_or_default();
+    let nanoseconds = stat.split(' ').next().and_then(|field| field.parse::<f64>().ok());
+    nanoseconds.map_or_else(|| start.elapsed().as_secs_f64(), |nanoseconds| nanoseconds / 1e9)
+}
+
 fn main() {
-    println!(
-        "{:<10} {:>7} {:>8} {:>8} {:>7} {:>6}",
-        "graph", "blocks", "strategy", "seconds", "cloned", "stack"
-    );
+    let asked: Vec<usize> = std::env::args().filter_map(|argument| argument.parse().ok()).collect();
+    let (sizes, start) = (if asked.is_empty() { vec![1250, 5000] } else { asked }, Instant::now());
+    println!("graph    blocks strategy seconds cloned stack");
     for (name, reach, backward) in [("acyclic", 6, 0), ("loops", 6, 30), ("tangled", 200, 30)] {
-        for blocks in [1250, 5000, 20_000] {
+        for &blocks in &sizes {
             let kernel = Kernel::new(&generate::graph(1, Shape { blocks, reach, backward }), "cypress");
             for &strategy in Strategy::ALL {
                 let mut options = Options::default();
                 (options.strategy, options.profile) = (strategy, Some(&kernel.profile));
-                let start = Instant::now();
+                let before = seconds(start);
                 let structure = kernel.rewrite(&options).structure.unwrap_or_default();
-                let (seconds, cloned, stack) =
-                    (start.elapsed().as_secs_f64(), structure.instructions_cloned, structure.stack_depth);
-                println!("{name:<10} {blocks:>7} {strategy:>8} {seconds:>8.2} {cloned:>7} {stack:>6}");
+                let (took, cloned, stack) =
+                    (seconds(start) - before, structure.instructions_cloned, structure.stack_depth);
+                println!("{name:<8} {blocks:>6} {strategy:<8} {took:>7.2} {cloned:>6} {stack:>5}");
             }
         }
     }

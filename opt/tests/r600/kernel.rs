@@ -67,7 +67,7 @@ pub fn text(graph: &str) -> String {
 pub struct Kernel {
     pub code: Code,
     pub profile: Profile,
-    launches: [Launch; 1],
+    pub launches: [Launch; 1],
     start: Memory,
     want: Memory,
 }

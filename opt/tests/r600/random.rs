@@ -20,6 +20,7 @@ fn under_every_strategy(seed: u64, shape: Shape) -> Vec<Optimized> {
         let mut options = Options::default();
         options.strategy = strategy;
         options.profile = Some(&kernel.profile).filter(|_| !seed.is_multiple_of(5));
+        options.launches = if seed.is_multiple_of(2) { &kernel.launches } else { &[] };
         options.thread_jumps = ThreadJumps::ALL[(seed / 3 + turn) as usize % ThreadJumps::ALL.len()];
         if seed.is_multiple_of(4) {
             for param in [Param::CloneSize, Param::CloneGrowth, Param::ThreadBudget] {

@@ -12,7 +12,7 @@ use crate::kernel::{Kernel, TARGETS};
 
 fn options<'a>(settings: &str, kernel: &'a Kernel) -> Options<'a> {
     let mut options = Options::default();
-    options.profile = Some(&kernel.profile);
+    (options.profile, options.launches) = (Some(&kernel.profile), &kernel.launches);
     for (key, value) in settings.split(' ').map(|setting| setting.split_once('=').unwrap()) {
         match key {
             "strategy" => options.strategy = value.parse().unwrap(),

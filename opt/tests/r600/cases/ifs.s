@@ -64,11 +64,11 @@ bb.6:
     MOV T2.Z, T2.Y
     GOTO bb.99999
 
-;; a nest of arithmetic is predicated, and one with a fetch is jumped over
-; with: strategy=clone
-; flow: ALU_PUSH_BEFORE JUMP ALU JUMP ALU TEX POP ALU STORE
+;; a nest of arithmetic is predicated where few waves hide a branch
+; with: strategy=profile
+; flow: ALU STORE
 bb.1:
-    BRANCH T3.X, bb.2, bb.5
+    BRANCH T3.X, bb.2, bb.99999
 bb.2:
     XOR_INT T2.Y, T2.Y, T2.X
     BRANCH T3.Y, bb.3, bb.4
@@ -77,8 +77,12 @@ bb.3:
     GOTO bb.4
 bb.4:
     SUB_INT T2.X, T2.X, T2.Y
-    GOTO bb.5
-bb.5:
+    GOTO bb.99999
+
+;; a fetch is jumped over, and an if that ends another pushes nothing
+; with: strategy=clone
+; flow: ALU_PUSH_BEFORE JUMP ALU JUMP ALU TEX POP ALU STORE
+bb.1:
     BRANCH T3.Z, bb.6, bb.99999
 bb.6:
     BRANCH T3.W, bb.7, bb.99999

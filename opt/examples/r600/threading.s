@@ -1,7 +1,7 @@
 ; The built-in `guarded`, written as an R600 graph with a flag for `thread-jumps` to pass. A sample over the
 ; threshold is first clipped, and after the next sample is fetched it gets back a share of its excess.
 ;
-;     wavetune compare guarded --code opt/examples/r600_threading.s --vary density=0..1
+;     wavetune compare guarded --code opt/examples/r600/threading.s --vary density=0..1
 ;
 ; Threading removes the second branch and copies the fetch. A wave that goes one way gains the branch, and
 ; a wave that goes both ways waits for the fetch twice.
