@@ -98,6 +98,13 @@ fn nothing_unknown_is_ignored() {
         "s_add_u32 s8, v0, 1",
         "s_branch .Lnowhere",
         "v_mov_b32 v300, 0",
+        "v_mov_b32 v16, 0",
+        "v_mov_b32 a1, 0",
+        "v_add_nc_u32 v2, v0, v0",
+        "v_dual_mov_b32 v2, v0 :: v_dual_mov_b32 v3, v1",
+        "global_load_dword v2, v1, s[6:7] dlc",
+        "v_mov_b32_dpp v2, v0 row_shr:16",
+        ".org 0x1000",
     ] {
         let error = error(inst);
         assert_ne!(error.kind(), ErrorKind::Wrong, "{inst}: {error}");

@@ -64,3 +64,42 @@ fn sizes_are_those_of_llvm_mc() {
         assert_eq!(Inst::parse(inst, target.parse().unwrap()).unwrap().size().to_string(), size, "{line}");
     }
 }
+
+/// What lane 0 leaves in `v2`, which must be the same once the file has been printed and read again.
+fn value(body: &str) -> u32 {
+    let text = text(&format!("{body} | global_store_dword v1, v2, s[4:5]"));
+    let printed = Code::parse(&text, None).unwrap().to_string();
+    let [first, again] = [text, printed].map(|text| run(&text, 1, [&[0; 64], &[0]], &RunOptions::default()));
+    assert_eq!(first, again);
+    first.expect(body).1[0][0]
+}
+
+#[test]
+fn a_symbol_has_the_value_of_its_latest_assignment() {
+    assert_eq!(value(".set X, 1 | v_mov_b32 v2, X | .set X, X+1 | v_add_u32 v2, X, v2"), 3);
+    assert_eq!(value("X = -5 | v_mov_b32 v2, -X | X = 2 | v_mul_lo_u32 v2, v2, X * 3"), 30);
+    assert_eq!(value("v_mov_b32 v2, LATER | .set LATER, 7"), 7);
+    assert_eq!(value(".set r, 2 | v_lshlrev_b64 v[r:r+1], 33, 3 | v_mov_b32 v[r], v[r + 1]"), 6);
+    assert_eq!(
+        value(
+            "offset = 4 | v_mov_b32 v3, 9 | ds_write_b32 v4, v3 offset:offset | ds_read_b32 v2, v4 offset:4"
+        ),
+        9
+    );
+    assert_eq!(value("v_mov_b32 v2, .5"), 0.5f32.to_bits());
+}
+
+#[test]
+fn a_numeric_label_is_the_nearest_in_its_direction() {
+    let body = "v_mov_b32 v2, 0 | s_branch 1f | v_add_u32 v2, 100, v2 | 1: s_mov_b32 s8, 3
+        1: v_add_u32 v2, 1, v2 | s_sub_u32 s8, s8, 1 | s_cbranch_scc0 1b";
+    assert_eq!(value(body), 4);
+}
+
+#[test]
+fn code_goes_on_after_a_pushed_section() {
+    assert_eq!(
+        value("v_mov_b32 v2, 1 | .pushsection .rodata | .long 9 | .popsection | v_add_u32 v2, 1, v2"),
+        2
+    );
+}

@@ -44,6 +44,11 @@ pub(crate) fn integer(text: &str) -> Option<i64> {
     Some(if text.starts_with('-') { magnitude.wrapping_neg() } else { magnitude })
 }
 
+/// The value of an expression that names no symbol.
+pub(super) fn constant(text: &str) -> Option<i64> {
+    Symbols::default().evaluate(text).ok()
+}
+
 /// The symbols of a module.
 #[derive(Default)]
 pub(crate) struct Symbols<'m> {

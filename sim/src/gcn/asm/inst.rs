@@ -216,12 +216,11 @@ fn without_suffix(mnemonic: &str) -> &str {
 fn read_operands(text: &str, takes_operands: bool) -> Result<(Vec<Operand>, Vec<Modifier>), String> {
     let (mut operands, mut modifiers) = (Vec::new(), Vec::new());
     for piece in split_outside(text, |byte| byte == b',') {
-        if piece.contains(['+', '*', '&', '<', '>']) || piece.contains(" - ") {
-            // An expression, whose spaces separate nothing.
-            if !piece.contains(':') {
-                operands.push(Operand::parse(piece)?);
-                continue;
-            }
+        // An expression, whose spaces separate nothing.
+        let has_operator = piece.contains(['+', '*', '/', '&', '<', '>']) || piece.contains(" - ");
+        if has_operator && !piece.contains([':', '[']) {
+            operands.push(Operand::parse(piece)?);
+            continue;
         }
         for (index, word) in split_outside(piece, |byte| byte.is_ascii_whitespace()).enumerate() {
             if let Some(list) = word.strip_prefix('[').and_then(|w| w.strip_suffix(']')) {

@@ -10,6 +10,7 @@ mod metadata;
 mod module;
 mod operand;
 mod reg;
+mod resolve;
 mod target;
 mod wait;
 

@@ -31,7 +31,8 @@ impl Module {
                 "the code is over the limit of 256 MiB or {MAX_LINES} lines"
             )));
         }
-        let pieces = line::scan(text.trim_start_matches('\u{feff}'))?;
+        let mut pieces = line::scan(text.trim_start_matches('\u{feff}'))?;
+        super::resolve::resolve(&mut pieces)?;
         let target = target::detect(&pieces, target)?;
         let lines = pieces.iter().map(|piece| piece.parse(target)).collect::<Result<Vec<_>, _>>()?;
         let mut labels = HashSet::new();

@@ -108,7 +108,8 @@ fn is_balanced(text: &str) -> bool {
 }
 
 fn number(text: &str) -> Option<Value> {
-    let starts_with_digit = text.trim_start_matches('-').starts_with(|c: char| c.is_ascii_digit());
-    let float = || text.parse().ok().filter(|_| starts_with_digit && text.contains(['.', 'e']));
-    super::integer(text).map(Value::Int).or_else(|| float().map(Value::Float))
+    let is_numeric = text.trim_start_matches(['-', '.', '(', '~']).starts_with(|c: char| c.is_ascii_digit());
+    let float = || text.parse().ok().filter(|_| text.contains(['.', 'e'])).map(Value::Float);
+    let expression = || super::expr::constant(text).map(Value::Int);
+    is_numeric.then(|| super::integer(text).map(Value::Int).or_else(float).or_else(expression))?
 }

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use super::expr::constant;
 use crate::WaveSize;
 
 /// A register file.
@@ -104,8 +105,9 @@ impl Reg {
             None if rest.bytes().all(|b| b.is_ascii_digit()) => (rest, rest),
             None => return Ok(None),
         };
-        match (first.trim().parse::<u16>(), last.trim().parse::<u16>()) {
-            (Ok(first), Ok(last)) if first <= last && last < size && last - first < 32 => {
+        let number = |text: &str| text.parse().ok().or_else(|| u16::try_from(constant(text)?).ok());
+        match (number(first), number(last)) {
+            (Some(first), Some(last)) if first <= last && last < size && last - first < 32 => {
                 Ok(Some(Reg { bank, first: base + first, count: last - first + 1 }))
             }
             _ => Err(format!("there is no register `{text}`")),

@@ -55,9 +55,9 @@ impl Dispatch {
             let address = program.image.symbols.labels.get(name).map(|label| label + PRELOAD_PROLOGUE_BYTES);
             entry = address.and_then(|address| program.image.inst_at(address)).unwrap_or(entry);
         }
-        let named_rows = program.check(entry)?;
-
         let mut resources = descriptor.resources(target)?;
+        let named_rows = program.check(entry, resources.vgprs)?;
+
         let arguments = Arguments::new(launch, geometry, module.metadata(name)?, resources.lds)?;
         if arguments.lds > target.max_group_lds().into() {
             let limit = target.max_group_lds();

@@ -9,6 +9,9 @@ use crate::{Error, InstId, LineNumber};
 
 const MAX_BYTES: u64 = 256 << 20;
 const SECTION_ALIGNMENT: u64 = 4096;
+/// Directives that change a loaded section in ways that are not followed.
+const UNSUPPORTED: &[&str] =
+    &[".octa", ".uleb128", ".sleb128", ".org", ".inst", ".base64", ".previous", ".subsection"];
 
 /// An instruction at its place in memory.
 pub(crate) struct Placed<'m> {
@@ -67,6 +70,7 @@ struct Layout<'m> {
     sections: Vec<Section<'m>>,
     section_names: HashMap<&'m str, usize>,
     current: usize,
+    pushed: Vec<usize>,
     labels: Vec<(&'m str, At)>,
     data: Vec<(At, LineNumber, Datum<'m>)>,
 }
@@ -113,6 +117,11 @@ impl<'m> Layout<'m> {
         match name {
             ".text" | ".data" | ".bss" | ".rodata" => self.switch(name),
             ".section" => self.switch(list().next().unwrap_or("").trim_matches('"')),
+            ".pushsection" => {
+                self.pushed.push(self.current);
+                self.switch(list().next().unwrap_or("").trim_matches('"'));
+            }
+            ".popsection" => self.current = self.pushed.pop().ok_or("no section has been pushed")?,
             _ if !self.sections[self.current].is_loaded() => {}
             ".p2align" | ".p2alignl" | ".p2alignw" => self.align(1 << count(0)?.min(32)),
             ".balign" | ".align" => self.align(count(0)?),
@@ -165,9 +174,6 @@ impl<'m> Layout<'m> {
                 ".double" => Datum::Bytes(float()?.to_le_bytes().into()),
                 ".ascii" => Datum::Bytes(unescape(item)),
                 ".asciz" | ".string" => Datum::Bytes([unescape(item), vec![0]].concat()),
-                ".octa" | ".uleb128" | ".sleb128" | ".org" | ".inst" | ".base64" | ".pushsection" => {
-                    return Err(format!("`{name}` is not supported in loaded sections"));
-                }
                 _ => return Ok(false),
             };
             self.emit(line, datum);
@@ -219,6 +225,9 @@ impl<'m> Image<'m> {
                     pending.push((&**name, at.0));
                 }
                 Statement::Directive { name, args } => {
+                    if UNSUPPORTED.contains(&&**name) && layout.sections[layout.current].is_loaded() {
+                        return Err(Error::unsupported(line.number(), format!("`{name}`")));
+                    }
                     let emitted = layout.directive(name, args, line.number(), &symbols);
                     if emitted.map_err(|message| Error::syntax(line.number(), message))? {
                         pending.retain(|&(_, section)| section != layout.current);

@@ -2,11 +2,11 @@
 
 use super::decode::decode;
 use super::effort::Effort;
-use super::image::Image;
+use super::image::{Image, Placed};
 use super::step::Step;
 use super::vector::VectorStep;
 use super::wave::RowId;
-use crate::gcn::{Bank, Class, Flow, Module};
+use crate::gcn::{Bank, Class, Flow, Module, Operand};
 use crate::row::CallSites;
 use crate::{Error, InstId, Unsupported};
 
@@ -42,11 +42,12 @@ impl<'m> Program<'m> {
     }
 
     /// Refuses all that the kernel at `entry` might reach and cannot run, and gives the rows that it names.
-    pub fn check(&self, entry: InstId) -> Result<usize, Error> {
+    pub fn check(&self, entry: InstId, vgprs: u32) -> Result<usize, Error> {
         let reached = self.reachable(entry);
         let mut unsupported: Vec<Unsupported> = Vec::new();
         for index in (0..reached.len()).filter(|&index| reached[index]) {
             let placed = &self.image.insts[index];
+            check_vgprs(placed, vgprs)?;
             let is_last = index + 1 == reached.len();
             // Compilers leave a kernel open after a trap, or a call that does not return.
             let falls_through = matches!(placed.inst.flow(), Flow::Next | Flow::Branch(..))
@@ -112,5 +113,21 @@ impl<'m> Program<'m> {
             }
         }
         reached
+    }
+}
+
+/// Hardware gives a wave only the VGPRs that its descriptor asks for, rounded up to a block.
+const VGPR_BLOCK: u32 = 8;
+
+fn check_vgprs(placed: &Placed<'_>, vgprs: u32) -> Result<(), Error> {
+    let mut regs =
+        placed.inst.operands().iter().filter_map(Operand::reg).filter(|reg| reg.bank == Bank::Vector);
+    // A descriptor that gives no count has not been through the assembler.
+    match regs.find(|reg| vgprs > 0 && reg.numbers().end > vgprs.next_multiple_of(VGPR_BLOCK) as usize) {
+        Some(reg) => Err(Error::syntax(
+            placed.line,
+            format!("`{reg}` is past the kernel's `.amdhsa_next_free_vgpr {vgprs}`"),
+        )),
+        None => Ok(()),
     }
 }

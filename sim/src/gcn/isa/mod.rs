@@ -11,6 +11,7 @@ mod matrix;
 mod memory;
 mod op;
 mod packed;
+pub(crate) mod presence;
 mod scalar;
 mod spelling;
 

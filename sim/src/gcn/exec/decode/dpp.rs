@@ -61,16 +61,18 @@ impl Decoder<'_> {
                 })));
             }
         }
-        let Some((text, rule)) = RULES.iter().find_map(|&(name, rule)| Some((self.modifier(name)?, rule)))
-        else {
-            return Ok(None);
+        let found = RULES.iter().find_map(|&(name, rule)| Some((name, self.modifier(name)?, rule)));
+        let Some((name, text, rule)) = found else { return Ok(None) };
+        let is_valid = |&n: &i64| match name {
+            "row_shl" | "row_shr" | "row_ror" => (1..16).contains(&n),
+            "row_bcast" => n == 15 || n == 31,
+            "row_mirror" | "row_half_mirror" => n == 0,
+            _ if name.starts_with("wave_") => n == 1,
+            _ => (0..16).contains(&n),
         };
-        let number = if text.is_empty() {
-            Some(0)
-        } else {
-            crate::gcn::asm::integer(text).filter(|n| (0..32).contains(n))
-        };
-        let number = number.ok_or_else(|| self.malformed("has a DPP control out of range"))?;
+        let number = if text.is_empty() { Some(0) } else { crate::gcn::asm::integer(text) };
+        let number =
+            number.filter(is_valid).ok_or_else(|| self.malformed("has a DPP control out of range"))?;
         let source = |lane: usize| rule(lane as i32, number as i32).filter(|from| (0..64).contains(from));
         Ok(Some(std::array::from_fn(|lane| source(lane).map(|from| from as u8))))
     }

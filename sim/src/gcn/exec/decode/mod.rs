@@ -20,6 +20,7 @@ use crate::{Error, FaultCause, Target};
 pub(super) fn decode(image: &Image<'_>, index: usize, target: Target) -> Result<Step, Error> {
     let placed = &image.insts[index];
     let mut decoder = Decoder::new(image, placed, placed.inst, target);
+    decoder.check_target()?;
     let step = match decoder.semantics()? {
         Semantics::Scalar(op, form) => decoder.scalar_alu(op, *form)?,
         Semantics::Vector(op, form) => {

@@ -7,6 +7,7 @@ use crate::gcn::exec::image::{Image, Placed};
 use crate::gcn::exec::space::{PRIVATE_APERTURE, SHARED_APERTURE};
 use crate::gcn::exec::wave::{RowId, Scalar, Words};
 use crate::gcn::isa::Semantics;
+use crate::gcn::isa::presence::{lacks_mnemonic, lacks_modifier};
 use crate::gcn::{Bank, Inst, Operand, Reg, Value};
 use crate::row::{Half, Ty};
 use crate::{Error, Target};
@@ -43,6 +44,22 @@ impl<'d> Decoder<'d> {
 
     pub fn unsupported_opcode(&self) -> Error {
         self.unsupported(format!("`{}`", self.inst.mnemonic()))
+    }
+
+    /// Refuses what belongs to another target.
+    pub fn check_target(&self) -> Result<(), Error> {
+        let (inst, target) = (self.inst, self.target);
+        let modifier = inst.modifiers().iter().find(|modifier| lacks_modifier(target, &modifier.name));
+        let has_agprs =
+            inst.operands().iter().any(|o| o.reg().is_some_and(|reg| reg.bank == Bank::Accumulator));
+        match modifier {
+            _ if lacks_mnemonic(target, inst.mnemonic()) => {
+                Err(self.malformed(format!("is not in {target}")))
+            }
+            _ if has_agprs && target.cdna() == 0 => Err(self.malformed(format!("has no AGPRs on {target}"))),
+            Some(modifier) => Err(self.malformed(format!("has no `{}` on {target}", modifier.name))),
+            None => Ok(()),
+        }
     }
 
     /// Refuses any modifier that nothing has taken.
