@@ -85,13 +85,15 @@ fn is_arithmetic(arm: &[Stmt]) -> bool {
 /// Converts what pays, and returns the cycles that a wave is then expected to spend.
 fn convert(tree: &mut Vec<Stmt>, spare: Option<Reg>, context: &mut Context<'_>) -> f64 {
     let mut cycles = 0.0;
-    for stmt in std::mem::take(tree) {
+    let count = tree.len();
+    for (index, stmt) in std::mem::take(tree).into_iter().enumerate() {
         match stmt {
             Stmt::If(mut branch) => {
                 let whole = predicated(&branch, spare, context);
                 let before = context.structure.patterns.get("predicated").copied().unwrap_or(0);
-                // A branch costs a jump and a new clause after it, and each arm that a wave enters a clause.
-                let mut kept = context.costs.flow + context.costs.group;
+                // Each arm costs a jump, and a clause if a wave enters it. Code after it needs a new clause.
+                let resume = if index + 1 < count { context.costs.flow } else { 0.0 };
+                let mut kept = context.costs.group + resume;
                 for (arm, skip) in branch.arms.iter_mut().zip(branch.skips).filter(|(arm, _)| !arm.is_empty())
                 {
                     kept += (2.0 - skip) * context.costs.flow + (1.0 - skip) * convert(arm, spare, context);
