@@ -1,6 +1,6 @@
 //! Assembly text, as compilers write it and as people save it.
 
-use wavetune_sim::gcn::Inst;
+use wavetune_sim::gcn::{Inst, Module};
 use wavetune_sim::{Code, ErrorKind, RunOptions};
 
 use crate::{run, text};
@@ -87,6 +87,23 @@ fn a_symbol_has_the_value_of_its_latest_assignment() {
         9
     );
     assert_eq!(value("v_mov_b32 v2, .5"), 0.5f32.to_bits());
+}
+
+#[test]
+fn the_opcode_decides_how_a_literal_is_extended() {
+    let high = |inst: &str| value(&format!("{inst} | v_mov_b32 v2, s9"));
+    assert_eq!(high("s_ashr_i64 s[8:9], 0x80000000, 0"), u32::MAX);
+    assert_eq!(high("s_mov_b64 s[8:9], -100"), 0);
+    assert_eq!(high("s_mov_b64 s[8:9], -16"), u32::MAX);
+}
+
+#[test]
+fn the_assembler_counts_the_registers_for_the_descriptor() {
+    let body = "v_mov_b32 v40, s50 | .set .amdgcn.next_free_vgpr, 0 | v_lshlrev_b64 v[8:9], 1, s[20:21]";
+    let text = text(body).replace("vgpr 16", "vgpr .amdgcn.next_free_vgpr");
+    let module = Module::parse(&text.replace("sgpr 16", "sgpr .amdgcn.next_free_sgpr+1"), None).unwrap();
+    let resources = module.resources("k").unwrap();
+    assert_eq!((resources.vgprs, resources.sgprs), (10, 52));
 }
 
 #[test]

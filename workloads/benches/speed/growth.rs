@@ -64,7 +64,7 @@ pub fn memory(_: &[Workload]) -> Result<()> {
     println!("Peak memory beyond the buffers, in MB, on {}", TARGETS[1]);
     println!("{:<12}{:>12}{:>10}{:>13}{:>8}", "workload", "work-items", "buffers", "two threads", "timed");
     for (name, size) in
-        [("guarded", 1 << 14), ("guarded", 1 << 22), ("reduce", 1 << 22), ("collatz", 1 << 18)]
+        [("guarded", 1 << 14), ("guarded", 1 << 20), ("reduce", 1 << 22), ("collatz", 1 << 18)]
     {
         if !Command::new(std::env::current_exe()?).args([CHILD, name, &size.to_string()]).status()?.success()
         {

@@ -2,7 +2,7 @@
 
 use hashbrown::HashMap;
 
-use super::{Module, Symbols};
+use super::{Bank, Module, Operand, Symbols};
 use crate::{Error, LineNumber, Target};
 
 /// The registers and LDS that a kernel holds while it runs.
@@ -42,7 +42,7 @@ impl<'m> Descriptor<'m> {
             let Some(field) = name.strip_prefix(".amdhsa_") else { break };
             // A field that is never used may hold an expression that we cannot evaluate.
             let value = symbols
-                .evaluate(args)
+                .evaluate(&with_registers_used(args, module, line))
                 .and_then(|n| u32::try_from(n).map_err(|_| format!("{n} is out of range")));
             fields.insert(field, value.map_err(|message| Error::syntax(number, message)));
         }
@@ -66,4 +66,27 @@ impl<'m> Descriptor<'m> {
         }
         Ok(resources)
     }
+}
+
+/// Fills in the assembler's counts of the registers named before `line`, since each count was last set.
+fn with_registers_used(expression: &str, module: &Module, line: LineNumber) -> String {
+    let counters =
+        [(".amdgcn.next_free_vgpr", Bank::Vector, 256), (".amdgcn.next_free_sgpr", Bank::Scalar, 106)];
+    let mut filled = expression.to_owned();
+    for (symbol, bank, size) in counters.into_iter().filter(|(symbol, ..)| expression.contains(symbol)) {
+        let mut count = 0;
+        for earlier in module.lines().iter().take_while(|earlier| earlier.number() < line) {
+            if let Some((".set", args)) = earlier.directive()
+                && let Some((_, value)) = args.split_once(',').filter(|(name, _)| name.trim() == symbol)
+            {
+                count = super::expr::constant(value).unwrap_or(0);
+            }
+            let insts = earlier.inst().into_iter().flat_map(|inst| std::iter::once(inst).chain(inst.dual()));
+            let regs = insts.flat_map(|inst| inst.operands()).filter_map(Operand::reg);
+            let named = regs.filter(|reg| reg.bank == bank && reg.first < size);
+            count = named.fold(count, |count, reg| count.max((reg.first + reg.count).into()));
+        }
+        filled = filled.replace(symbol, &count.to_string());
+    }
+    filled
 }

@@ -101,7 +101,9 @@ impl Piece<'_> {
 fn assignment(code: &str) -> Option<(&str, &str)> {
     let (word, rest) = code.split_at(code.find(|c| !is_name_char(c))?);
     if [".set", ".equ"].iter().any(|directive| word.eq_ignore_ascii_case(directive)) {
-        return rest.split_once(',').map(|(name, value)| (name.trim(), value));
+        // The assembler's own symbols also change with each instruction.
+        let assigned = rest.trim_start().split_once(',').filter(|(name, _)| !name.starts_with(".amdgcn."));
+        return assigned.map(|(name, value)| (name.trim(), value));
     }
     rest.trim_start().strip_prefix('=').map(|value| (word, value))
 }

@@ -203,9 +203,13 @@ impl<'d> Decoder<'d> {
 
     fn integer_bits(&self, n: i64, ty: Ty) -> Result<u64, Error> {
         let is_word = (i32::MIN.into()..=u32::MAX.into()).contains(&n);
+        let is_literal = is_word && !(-16..=64).contains(&n);
         match ty {
             // A literal is the high word of a double.
-            Ty::F64 if is_word && !(-16..=64).contains(&n) => Ok((n as u64) << 32),
+            Ty::F64 if is_literal => Ok((n as u64) << 32),
+            // The opcode decides how it is extended, however it was written.
+            Ty::B64 if is_literal && self.inst.opcode().contains("_i64") => Ok(n as i32 as u64),
+            Ty::B64 | Ty::Flag if is_literal => Ok((n as u32).into()),
             _ if is_word || ty.is_wide() || ty == Ty::Flag => Ok(n as u64),
             _ => Err(self.malformed(format!("has the constant {n}, which does not fit in 32 bits"))),
         }
