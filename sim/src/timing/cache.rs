@@ -7,11 +7,16 @@ const TIME_MASK: u64 = (1 << TIME_BITS) - 1;
 const GOLDEN: u64 = 0x9e37_79b9_7f4a_7c15;
 /// Lines in an aligned run of this many go to consecutive sets, which keeps the host's caches warm too.
 const RUN: u64 = 64;
+/// Sets are made this many at a time, when first used. Most runs use little of a last-level cache.
+const PAGE: usize = 32;
+const ABSENT: u32 = u32::MAX;
 
 /// Several set-associative LRU caches of one size. Each line knows when its data arrives.
 pub(crate) struct Cache<const WAYS: usize> {
-    /// A tag above a time, most recently used first. It starts zeroed, so untouched sets cost no memory.
+    /// A tag above a time, most recently used first.
     sets: Vec<[u64; WAYS]>,
+    /// Where in `sets` each page starts.
+    pages: Vec<u32>,
     sets_each: u64,
     step: u32,
     epoch: u64,
@@ -21,8 +26,9 @@ pub(crate) struct Cache<const WAYS: usize> {
 impl<const WAYS: usize> Cache<WAYS> {
     pub fn new(instances: u32, lines: u64) -> Self {
         let sets_each = (lines / WAYS as u64).max(1);
-        let sets = vec![[0; WAYS]; sets_each as usize * instances as usize];
-        Cache { sets, sets_each, step: ((1 << 32) / sets_each) as u32, epoch: 0, hits: Share::default() }
+        let pages = vec![ABSENT; (sets_each as usize * instances as usize).div_ceil(PAGE)];
+        let (sets, step) = (Vec::with_capacity(pages.len() * PAGE), ((1 << 32) / sets_each) as u32);
+        Cache { sets, pages, sets_each, step, epoch: 0, hits: Share::default() }
     }
 
     /// Forgets every line.
@@ -36,7 +42,11 @@ impl<const WAYS: usize> Cache<WAYS> {
         let hash = (line / RUN).wrapping_mul(GOLDEN);
         let position = ((hash >> 32) as u32).wrapping_add(((line % RUN) as u32).wrapping_mul(self.step));
         let index = instance as u64 * self.sets_each + ((u64::from(position) * self.sets_each) >> 32);
-        let set = &mut self.sets[index as usize];
+        let (page, offset) = (index as usize / PAGE, index as usize % PAGE);
+        if self.pages[page] == ABSENT {
+            self.add_page(page);
+        }
+        let set = &mut self.sets[self.pages[page] as usize + offset];
         let tag = (line ^ (self.epoch << 44)).wrapping_mul(GOLDEN) >> TIME_BITS | 1 << (63 - TIME_BITS);
         self.hits.whole += 1;
         // Each way moves down one place until the line is found, which leaves the front free for it.
@@ -54,6 +64,12 @@ impl<const WAYS: usize> Cache<WAYS> {
         }
         set[0] = moving;
         moving & TIME_MASK
+    }
+
+    #[cold]
+    fn add_page(&mut self, page: usize) {
+        self.pages[page] = self.sets.len() as u32;
+        self.sets.resize(self.sets.len() + PAGE, [0; WAYS]);
     }
 }
 

@@ -3,7 +3,7 @@
 //! An operation leaves its queue when a wait guarantees that it has ended, not when it happens to end. A
 //! missing wait is therefore found whatever the latencies are.
 
-use std::collections::VecDeque;
+use smallvec::SmallVec;
 
 use super::program::Source;
 use crate::gcn::{Bank, Class, Inst, Reg, Wait};
@@ -123,14 +123,15 @@ struct Outstanding {
 pub(super) struct Counters {
     /// The registers that outstanding loads write.
     pub pending: Footprint,
-    queues: [VecDeque<Outstanding>; 4],
+    /// Oldest first.
+    queues: [SmallVec<[Outstanding; 4]>; 4],
 }
 
 impl Counters {
     #[inline]
     pub fn push(&mut self, counter: Counter, end: u64, load: Option<u32>, sources: &[Source<'_>]) {
         let queue = &mut self.queues[counter as usize];
-        queue.push_back(Outstanding { end: queue.back().map_or(end, |last| last.end.max(end)), load });
+        queue.push(Outstanding { end: queue.last().map_or(end, |last| last.end.max(end)), load });
         if let Some(load) = load {
             self.pending = self.pending.with(sources[load as usize].loads);
         }
@@ -147,16 +148,19 @@ impl Counters {
             Counter::Load | Counter::Store => [Counter::Load, Counter::Store],
             Counter::Lds | Counter::Scalar => [Counter::Lds, Counter::Scalar],
         };
-        related.iter().all(|&other| self.queues[other as usize].back().is_none_or(|last| last.end <= time))
+        related.iter().all(|&other| self.queues[other as usize].last().is_none_or(|last| last.end <= time))
     }
 
-    /// Leaves at most `limit` operations outstanding, and gives the time at which the others have ended.
+    /// Cuts a counter that exceeds `limit` down to it, and gives the time at which those that go have ended.
     #[inline(never)]
     pub fn wait(&mut self, counter: Counter, limit: u8, sources: &[Source<'_>]) -> u64 {
-        let (queue, mut end) = (&mut self.queues[counter as usize], 0);
-        while queue.len() > limit.into() {
-            end = queue.pop_front().map_or(end, |oldest| oldest.end);
+        let queue = &mut self.queues[counter as usize];
+        let ended = queue.len() - usize::from(limit);
+        let end = queue[ended - 1].end;
+        if limit > 0 {
+            queue.copy_within(ended.., 0);
         }
+        queue.truncate(limit.into());
         if counter != Counter::Store {
             self.pending = Footprint::NONE;
             for counter in Counter::LOADING {

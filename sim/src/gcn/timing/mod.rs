@@ -61,7 +61,7 @@ pub(crate) struct Chip<'a> {
     census: Census,
     tally: Tally<'a>,
     /// The storage of waves, from processors that have run out of work.
-    spare: Vec<Wave>,
+    spare: Vec<Vec<Wave>>,
     clock: u64,
     waves: u64,
     /// Cycles times the compute units that had work.
@@ -110,8 +110,19 @@ impl<'a> Chip<'a> {
         }
         self.memory.start_launch();
         let count = groups.min(capacity.processors.into()) as usize;
-        let mut processors: Vec<_> =
-            (0..count).map(|n| Processor::new(n, &capacity, &self.memory, self.clock)).collect();
+        let each = groups.div_ceil(count as u64).min(capacity.groups.into()) as usize;
+        let mut processors: Vec<_> = (0..count)
+            .map(|n| {
+                Processor::new(
+                    n,
+                    &capacity,
+                    each,
+                    self.spare.pop().unwrap_or_default(),
+                    &self.memory,
+                    self.clock,
+                )
+            })
+            .collect();
         let resident =
             groups.min(count as u64 * u64::from(capacity.groups)) * u64::from(capacity.waves_per_group);
         let mut feed = Feed::new(executor, program, &mut self.coalescer, &mut self.census, resident);
@@ -214,7 +225,7 @@ fn run(
             end = end.max(processor.finished);
         }
         for idle in processors.extract_if(.., |processor| processor.is_idle()) {
-            dispatcher.spare.extend(idle.into_waves());
+            dispatcher.spare.push(idle.into_waves());
         }
         probe_if_suspicious(processors, feed)?;
     }

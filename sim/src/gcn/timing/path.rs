@@ -21,7 +21,7 @@ pub fn issue_times(module: &Module, path: &[InstId], machine: &Machine) -> Resul
     let costs = Costs::for_module(module, machine)?;
     let program = Program::new(module, &[], &costs, false);
     let mut wave = Wave::default();
-    wave.launch(0, &program);
+    wave.launch(0);
     for (step, &InstId(inst)) in path.iter().enumerate() {
         let missing = || Error::Invalid(format!("the code has no instruction {inst}"));
         let source = program.sources.get(inst as usize).ok_or_else(missing)?;
@@ -45,8 +45,12 @@ pub fn issue_times(module: &Module, path: &[InstId], machine: &Machine) -> Resul
 fn run_alone(wave: &mut Wave, shared: &mut Shared<'_, '_>) {
     let (simd, compute_unit) = (&mut Simd::default(), &mut ComputeUnit::default());
     let barrier = &mut Barrier::new(1, shared.costs.p.barrier);
+    let scoreboard = &mut vec![0; shared.program.scoreboard_size];
     for window_start in (0..).step_by(WINDOW as usize) {
-        if !matches!(wave.advance(Site { window_start, simd, compute_unit, barrier }, shared), Pause::Later) {
+        if !matches!(
+            wave.advance(Site { window_start, simd, compute_unit, barrier, scoreboard }, shared),
+            Pause::Later
+        ) {
             return;
         }
     }

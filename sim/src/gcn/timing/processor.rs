@@ -25,7 +25,7 @@ pub(super) struct Dispatcher<'d> {
     pub perturbation: &'d mut Perturbation,
     /// The waves launched in the whole run.
     pub waves: &'d mut u64,
-    pub spare: &'d mut Vec<Wave>,
+    pub spare: &'d mut Vec<Vec<Wave>>,
 }
 
 /// A resident workgroup.
@@ -54,6 +54,8 @@ pub(super) struct Processor {
     simds: Vec<Simd>,
     compute_units: Vec<ComputeUnit>,
     waves: Vec<Wave>,
+    /// Those of the slots, one after another.
+    scoreboards: Vec<u64>,
     groups: Vec<Resident>,
     /// Oldest first.
     order: Vec<Entry>,
@@ -67,18 +69,28 @@ pub(super) struct Processor {
 }
 
 impl Processor {
-    pub fn new(index: usize, capacity: &Capacity, memory: &Hierarchy, time: u64) -> Processor {
-        let units = capacity.compute_units as usize;
+    /// `groups` is how many it can expect to hold at once.
+    pub fn new(
+        index: usize,
+        capacity: &Capacity,
+        groups: usize,
+        mut storage: Vec<Wave>,
+        memory: &Hierarchy,
+        time: u64,
+    ) -> Processor {
+        let (units, waves) = (capacity.compute_units as usize, groups * capacity.waves_per_group as usize);
         let unit = |n| ComputeUnit::new(memory.route(index, index * units + n));
         let free = |count: u32| (0..count as usize).map(|n| (time, n)).collect();
+        storage.reserve_exact(waves.saturating_sub(storage.len()));
         Processor {
             index,
             waves_per_group: capacity.waves_per_group as usize,
             simds: vec![Simd::default(); capacity.simds as usize],
             compute_units: (0..units).map(unit).collect(),
-            waves: Vec::new(),
-            groups: Vec::new(),
-            order: Vec::new(),
+            waves: storage,
+            scoreboards: Vec::new(),
+            groups: Vec::with_capacity(groups),
+            order: Vec::with_capacity(waves),
             free_slots: free(capacity.waves),
             free_groups: free(capacity.groups),
             ready: NEVER,
@@ -121,6 +133,9 @@ impl Processor {
             time = time.max(freed);
             resident.slots.push(slot);
         }
+        let used = resident.slots.iter().fold(self.waves.len(), |used, slot| used.max(slot + 1));
+        self.waves.resize_with(used, Wave::default);
+        self.scoreboards.resize(used * shared.program.scoreboard_size, 0);
         let (p, engines) = (&shared.costs.p, dispatcher.engines.len());
         let interval = u64::from(p.wave_interval);
         let work = rest.wave_count() as u64 * interval * Backlog::CYCLE;
@@ -147,9 +162,8 @@ impl Processor {
         let (simd, units) = (slot % self.simds.len(), self.compute_units.len());
         let ready =
             (time + dispatcher.perturbation.launch_delay()).next_multiple_of(shared.costs.turn().into());
-        self.waves.resize_with(self.waves.len().max(slot + 1), || dispatcher.spare.pop().unwrap_or_default());
         let wave = &mut self.waves[slot];
-        wave.launch(ready, shared.program);
+        wave.launch(ready);
         wave.scratch = SCRATCH_BASE + (self.index as u64 * MAX_SLOTS + slot as u64) * SCRATCH_LINES;
         let timeline = shared.tally.timeline.as_mut();
         wave.track = timeline
@@ -202,6 +216,7 @@ impl Processor {
             simd: &mut self.simds[usize::from(entry.simd)],
             compute_unit: &mut self.compute_units[usize::from(entry.compute_unit)],
             barrier: &mut group.barrier,
+            scoreboard: &mut self.scoreboards[usize::from(entry.slot) * shared.program.scoreboard_size..],
         };
         match wave.advance(site, shared) {
             Pause::Later => self.order[place].ready = wave.time,

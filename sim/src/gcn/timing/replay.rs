@@ -162,9 +162,8 @@ impl<const DETAIL: bool> Replay<'_, '_, DETAIL> {
         };
         self.take_unit(unit, op.turns.into(), operands_ready)?;
         if op.edges.writes > 0 {
-            let scoreboard = self.wave.scoreboard.as_mut_slice();
             for edge in &self.program.edges[op.edges.writes()] {
-                scoreboard[edge.entry as usize] = 2 * self.time + u64::from(edge.delay);
+                self.site.scoreboard[edge.entry as usize] = 2 * self.time + u64::from(edge.delay);
             }
         }
         self.wave.place.internal_at = self.time + u64::from(self.costs.p.internal_gap);
@@ -218,9 +217,9 @@ impl<const DETAIL: bool> Replay<'_, '_, DETAIL> {
 
     #[inline(always)]
     fn latest(&self, reads: &[Edge]) -> u64 {
-        let (scoreboard, mut latest) = (self.wave.scoreboard.as_slice(), 0);
+        let mut latest = 0;
         for edge in reads {
-            latest = latest.max(scoreboard[edge.entry as usize] + u64::from(edge.delay));
+            latest = latest.max(self.site.scoreboard[edge.entry as usize] + u64::from(edge.delay));
         }
         latest
     }

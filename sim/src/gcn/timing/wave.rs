@@ -37,7 +37,6 @@ pub(super) struct Wave {
     /// The earliest cycle at which the next instruction may issue.
     pub time: u64,
     pub place: Place,
-    pub scoreboard: Vec<u64>,
     pub counters: Counters,
 }
 
@@ -59,10 +58,8 @@ pub(super) struct Place {
 }
 
 impl Wave {
-    pub fn launch(&mut self, time: u64, program: &Program<'_>) {
+    pub fn launch(&mut self, time: u64) {
         (self.time, self.place) = (time, Place::default());
-        // The entries that earlier waves left are in the past, so they do no harm.
-        self.scoreboard.resize(program.scoreboard_size, 0);
     }
 
     pub fn next_inst(&self) -> InstId {
@@ -104,6 +101,8 @@ pub(super) struct Site<'s> {
     pub simd: &'s mut Simd,
     pub compute_unit: &'s mut ComputeUnit,
     pub barrier: &'s mut Barrier,
+    /// That of the wave's slot. What earlier waves left in it is in the past, so it does no harm.
+    pub scoreboard: &'s mut [u64],
 }
 
 /// What every wave of the chip shares.
