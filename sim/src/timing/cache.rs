@@ -1,4 +1,4 @@
-//! Caches and bandwidth limits.
+//! Caches.
 
 use crate::Share;
 
@@ -51,11 +51,11 @@ impl<const WAYS: usize> Cache<WAYS> {
         self.hits.whole += 1;
         // Each way moves down one place until the line is found, which leaves the front free for it.
         let mut moving = set[0];
-        for way in 1..WAYS {
+        for way in &mut set[1..] {
             if moving >> TIME_BITS == tag {
                 break;
             }
-            std::mem::swap(&mut moving, &mut set[way]);
+            std::mem::swap(&mut moving, way);
         }
         if moving >> TIME_BITS == tag {
             self.hits.part += 1;
@@ -70,33 +70,6 @@ impl<const WAYS: usize> Cache<WAYS> {
     fn add_page(&mut self, page: usize) {
         self.pages[page] = self.sets.len() as u32;
         self.sets.resize(self.sets.len() + PAGE, [0; WAYS]);
-    }
-}
-
-/// The work queued at a unit of fixed bandwidth.
-///
-/// Parts of the chip are simulated one after another over a short window of time, so requests arrive out of
-/// order. Each is queued from the window's start, which keeps the throughput exact.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Backlog {
-    busy_until: u64,
-}
-
-impl Backlog {
-    /// Work is counted in this fraction of a cycle.
-    pub const CYCLE: u64 = 1 << 16;
-
-    /// The work of moving some bytes.
-    pub fn work(bytes: u32, bytes_per_cycle: u32) -> u64 {
-        u64::from(bytes) * Backlog::CYCLE / u64::from(bytes_per_cycle)
-    }
-
-    /// Queues work that arrives at `time`, and gives the cycle at which it starts.
-    #[inline(always)]
-    pub fn start(&mut self, window_start: u64, time: u64, work: u64) -> u64 {
-        let start = self.busy_until.max(window_start.saturating_mul(Backlog::CYCLE));
-        self.busy_until = start.saturating_add(work);
-        time.max(start / Backlog::CYCLE)
     }
 }
 

@@ -1,6 +1,7 @@
 //! What a timed run is asked for, and what it reports.
 
 mod access;
+mod backlog;
 mod cache;
 mod perturbation;
 mod stalls;
@@ -12,7 +13,8 @@ use std::ops::RangeInclusive;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use access::Footprints;
-pub(crate) use cache::{Backlog, Cache};
+pub(crate) use backlog::Backlog;
+pub(crate) use cache::Cache;
 pub(crate) use perturbation::Perturbation;
 pub use stalls::{Stall, Stalls};
 pub(crate) use timeline::{Timeline, Track};

@@ -47,6 +47,7 @@ fn a_missing_wait_is_reported_with_both_lines() {
             Some((1, 4)),
         ),
         ("gfx1200", "s_load_b32 s9, s[4:5], 0 | s_wait_dscnt 0 | s_mov_b32 s7, s9", Some((1, 3))),
+        ("gfx1200", "s_load_b32 s9, s[4:5], 0 | s_waitcnt vmcnt(0) | s_mov_b32 s7, s9", None),
         ("gfx1200", "s_load_b32 s9, s[4:5], 0 | s_wait_kmcnt 0 | s_mov_b32 s7, s9", None),
     ] {
         assert_eq!(missing_wait(target, &expand(body)), expected, "{target}: {body}");

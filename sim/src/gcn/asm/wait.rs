@@ -76,7 +76,12 @@ impl Inst {
         }
         let none = Wait::default();
         let count = |shift: u32| Some((self.immediate()? >> shift) as u8 & 0x3f);
+        let idle = Wait { load: Some(0), store: Some(0), lds: Some(0), scalar: Some(0), export: Some(0) };
         Some(match self.opcode() {
+            // The RDNA4 guide says that its operand is ignored.
+            "s_waitcnt" if self.target.generation() >= Generation::Gfx12 => {
+                self.combined_wait().and(Some(idle))?
+            }
             "s_waitcnt" => self.combined_wait()?,
             "s_waitcnt_vmcnt" | "s_wait_loadcnt" => Wait { load: Some(count(0)?), ..none },
             "s_waitcnt_vscnt" | "s_wait_storecnt" => Wait { store: Some(count(0)?), ..none },
@@ -85,9 +90,7 @@ impl Inst {
             "s_wait_kmcnt" => Wait { scalar: Some(count(0)?), ..none },
             "s_wait_loadcnt_dscnt" => Wait { load: Some(count(8)?), lds: count(0), ..none },
             "s_wait_storecnt_dscnt" => Wait { store: Some(count(8)?), lds: count(0), ..none },
-            "s_wait_idle" => {
-                Wait { load: Some(0), store: Some(0), lds: Some(0), scalar: Some(0), export: Some(0) }
-            }
+            "s_wait_idle" => idle,
             // The counters of image operations, which never run.
             _ => none,
         })
