@@ -42,13 +42,8 @@ pub(super) fn size(inst: &Inst) -> u32 {
     let is_gfx12 = inst.target.generation() >= Generation::Gfx12;
     match inst.class() {
         Class::ScalarMemory(_) | Class::Lds(_) | Class::Export => 8,
-        Class::Cache if name.starts_with("s_") => {
-            if name == "s_icache_inv" {
-                4
-            } else {
-                8
-            }
-        }
+        Class::Cache if name == "s_icache_inv" => 4,
+        Class::Cache if name.starts_with("s_") => 8,
         Class::Hint if name.contains("prefetch_data") || name.starts_with("s_prefetch_inst") => 8,
         _ if name == "s_setreg_imm32_b32" => 8,
         _ if name.starts_with("s_") => 4 + literal,

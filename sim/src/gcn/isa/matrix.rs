@@ -65,12 +65,15 @@ pub(crate) struct MatrixOp {
     pub output: Element,
 }
 
+/// The fields of a [`MatrixOp`], and the names that it goes by.
+type Shape = (usize, usize, usize, Element, Element, &'static [&'static str]);
+
 pub(super) fn table() -> Vec<Op> {
     use Element::*;
     const ORDER: &str = "one rounding; hardware rounds partial sums in an undocumented order";
     // Where gfx942 renamed a shape, both names follow it.
     #[rustfmt::skip]
-    let shapes: &[(usize, usize, usize, Element, Element, &[&'static str])] = &[
+    let shapes: &[Shape] = &[
         (32, 1, 2, F32, F32, &["v_mfma_f32_32x32x1f32", "v_mfma_f32_32x32x1_2b_f32"]),
         (16, 1, 4, F32, F32, &["v_mfma_f32_16x16x1f32", "v_mfma_f32_16x16x1_4b_f32"]),
         (4, 1, 16, F32, F32, &["v_mfma_f32_4x4x1f32", "v_mfma_f32_4x4x1_16b_f32"]),

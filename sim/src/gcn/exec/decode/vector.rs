@@ -169,8 +169,8 @@ impl Decoder<'_> {
         let words = 1 + usize::from(ty.is_wide());
         let picks_words = form == Form::Packed && ty.is_wide();
         let picked = [bit(selects.op_sel, slot), bit(selects.op_sel_hi, slot)];
-        for word in 0..words {
-            let (slot, high) = (slot + SLOTS * word, if picks_words { picked[word] } else { word == 1 });
+        for (word, &pick) in picked.iter().enumerate().take(words) {
+            let (slot, high) = (slot + SLOTS * word, if picks_words { pick } else { word == 1 });
             if moved {
                 step.sources[slot] = RowId(slot as u16);
             } else if self.is_vector(index)? {
