@@ -21,7 +21,7 @@ const RULES: &[(&str, Rule)] = &[
     ("row_half_mirror", |lane, _| Some(lane ^ 7)),
     ("row_share", in_row),
     ("row_newbcast", in_row),
-    ("row_xmask", |lane, n| in_row(lane, lane % 16 ^ n)),
+    ("row_xmask", |lane, n| in_row(lane, (lane % 16) ^ n)),
     // The last lane of the row, or of the half, before.
     ("row_bcast", |lane, n| Some((lane & !n) - 1)),
     ("wave_shl", |lane, _| Some(lane + 1)),
