@@ -125,14 +125,18 @@ fn write_chart(chart: &Chart, folder: &Path) -> Result<Block> {
     Ok(Block::Figure { description: format!("{}. The data is in {}.csv.", chart.title, chart.name), svg })
 }
 
+/// Workloads that share a reason on the same targets share a row.
 fn problem_table(problems: Vec<&Problem>) -> Table {
-    let groups = group_by(problems, |problem| (&problem.workload, &problem.reason));
-    Table::new(["workload", "targets", "reason"]).with_rows(groups.into_iter().map(
-        |((workload, reason), all)| {
-            let targets: Vec<&str> = all.iter().filter_map(|problem| problem.target.as_deref()).collect();
-            row![workload, targets.join(", "), reason]
-        },
-    ))
+    let by_workload = group_by(problems, |problem| (problem.workload.as_str(), &problem.reason));
+    let rows = by_workload.into_iter().map(|((workload, reason), all)| {
+        let targets: Vec<&str> = all.iter().filter_map(|problem| problem.target.as_deref()).collect();
+        (workload, (targets.join(", "), reason))
+    });
+    let row = |((targets, reason), all): ((String, &String), Vec<(&str, _)>)| {
+        row![targets, reason, all.iter().map(|one| one.0).collect::<Vec<_>>().join(", ")]
+    };
+    let rows = group_by(rows, |row| row.1.clone()).into_iter().map(row);
+    Table::new(["targets", "reason", "workloads"]).with_rows(rows)
 }
 
 /// Adds the problems to a reply: failures to standard error and the exit code, and all to the JSON.

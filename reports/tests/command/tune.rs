@@ -39,6 +39,13 @@ fn a_sweep_that_changes_nothing_says_no_gain() {
 }
 
 #[test]
+fn workloads_that_are_skipped_for_one_reason_share_a_row() {
+    let text =
+        Folder::new().ok("tune collatz glob --target gfx900,cypress --knob size=64 --sweep threshold=0,12");
+    assert_has(&text, &["no swept parameter applies to cypress  collatz, glob"]);
+}
+
+#[test]
 fn the_cache_resumes_mends_itself_and_notices_new_expectations() {
     let folder = Folder::new();
     let line = "tune guard.toml --sweep threshold=0..32";
