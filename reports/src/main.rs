@@ -16,19 +16,30 @@ use std::process::ExitCode;
 use clap::Parser;
 use serde_json::json;
 
+use crate::failure::Failure;
 use crate::output::terminal;
 
 fn main() -> ExitCode {
-    let cli = cli::Cli::parse();
+    let cli = cli::Cli::try_parse().unwrap_or_else(|error| {
+        if error.use_stderr() && std::env::args_os().any(|word| word == "--json") {
+            let text = error.to_string();
+            let cause = text.split("\n\n").next().unwrap_or_default().trim_start_matches("error: ");
+            print_json(&Failure::usage(cause));
+        }
+        error.exit()
+    });
     let exit = cli.execute().unwrap_or_else(|failure| {
         terminal::report(&failure);
         if cli.json {
-            let error = json!({
-                "kind": failure.exit, "message": failure.message, "file": failure.file, "line": failure.line(),
-            });
-            let _ = terminal::print_json(json!({ "error": error }));
+            print_json(&failure);
         }
         failure.exit
     });
     ExitCode::from(exit as u8)
+}
+
+fn print_json(failure: &Failure) {
+    let Failure { exit, message, file, .. } = failure;
+    let error = json!({ "kind": exit, "message": message, "file": file, "line": failure.line() });
+    let _ = terminal::print_json(json!({ "error": error }));
 }

@@ -94,16 +94,12 @@ impl Source {
         locate(&self.path, &self.text, error)
     }
 
-    /// What LLVM's own R600 back end makes of a file, if it is source code and LLVM survives it.
-    pub(crate) fn open_r600_peer(path: &Path, options: &SourceOptions) -> Result<Option<Source>> {
+    /// What llc makes of a file unaided, if it is source code and LLVM survives it.
+    pub(crate) fn open_peer(path: &Path, options: &SourceOptions) -> Result<Option<Source>> {
         if !matches!(text::extension(path).as_str(), "cl" | "ll") {
             return Ok(None);
         }
-        let bytes = text::read(path, text::MAX_MIB)?;
-        if !compile_target(path, &text::decode(&bytes)?, options)?.is_r600() {
-            return Ok(None);
-        }
-        match Source::parse(path, &bytes, &SourceOptions { llvm_peephole: true, ..options.clone() }) {
+        match Source::open(path, &SourceOptions { llvm_peephole: true, ..options.clone() }) {
             Err(error) if error.is_inexpressible() => Ok(None),
             source => source.map(Some),
         }
@@ -112,9 +108,30 @@ impl Source {
     fn compile(path: &Path, bytes: &[u8], options: &SourceOptions) -> Result<Source> {
         let text = text::decode(bytes)?;
         let target = compile_target(path, &text, options)?;
-        let stage = options.stage(target);
-        let output = options.toolchain.compile(path, &text, target, stage)?;
-        Source::from_output(format!("{} (compiled for {target})", path.display()), &output, target, stage)
+        let at = |stage| {
+            let output = options.toolchain.compile(path, &text, target, stage)?;
+            Source::from_output(format!("{} (compiled for {target})", path.display()), &output, target, stage)
+        };
+        let source = at(options.stage(target))?;
+        if target.is_r600()
+            && options.llvm_peephole
+            && let Ok(graph) = at(Stage::Unstructured)
+        {
+            return source.with_signatures_of(&graph);
+        }
+        Ok(source)
+    }
+
+    /// An R600 object does not say how its arguments are laid out, and the graph of the same source does.
+    fn with_signatures_of(self, graph: &Source) -> Result<Source> {
+        let Code::R600(module) = &self.code else { return Ok(self) };
+        let mut functions = module.functions().to_vec();
+        for kernel in graph.code.kernels()? {
+            if let Some(function) = functions.iter_mut().find(|it| it.kernel.name == kernel.name) {
+                function.kernel = kernel;
+            }
+        }
+        Ok(Source { code: Code::R600(module.with_functions(functions)?), ..self })
     }
 
     /// Reads what [`Toolchain::compile`] gave.

@@ -139,13 +139,13 @@ impl Workload {
         }
     }
 
-    /// The finished code of LLVM's own R600 back end, where there is source code that it can compile.
+    /// The finished code of llc itself: for source code that it can compile, and for built-ins on R600.
     pub fn llvm_source(&self, options: &SourceOptions) -> Result<Option<Source>> {
         match (&self.origin, &self.code) {
             (Origin::Builtin(builtin), None) => builtin.llvm_source(options),
-            (Origin::Builtin(_), Some(path)) => Source::open_r600_peer(path, options),
+            (Origin::Builtin(_), Some(path)) => Source::open_peer(path, options),
             (Origin::File(file), code) => {
-                Source::open_r600_peer(file.code_path(code.as_deref())?, &file.options(options))
+                Source::open_peer(file.code_path(code.as_deref())?, &file.options(options))
             }
         }
     }

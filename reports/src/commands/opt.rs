@@ -95,6 +95,9 @@ impl Args {
         }
         let changes = optimized.decisions.iter().filter(|decision| decision.verdict.is_change());
         let by_pass = group_by(changes, |decision| decision.pass);
+        if by_pass.is_empty() && optimized.structure.is_some() {
+            return;
+        }
         let mut parts = vec![counted(by_pass.iter().map(|(_, all)| all.len()).sum(), "change")];
         parts.extend(by_pass.iter().map(|(pass, all)| format!("{} by {pass}", all.len())));
         let safety = optimized.safety.map(|safety| format!(" (model {}, safety {safety})", self.model));

@@ -79,14 +79,14 @@ impl Problem {
         Problem::failed(&case.name, case.options.target, failure)
     }
 
-    /// When every case fails for one cause there is nothing to report, and that failure is the command's.
+    /// When every case fails for one cause, or none applies, there is nothing to report, and the first
+    /// failure is the command's.
     pub fn any_result<T>(results: &[Result<T>]) -> Result<()> {
         let failures: Vec<&Failure> = results.iter().filter_map(|result| result.as_ref().err()).collect();
-        let is_one_cause = failures.windows(2).all(|pair| pair[0] == pair[1]);
+        let is_alike = |a: &Failure, b: &Failure| a == b || (a.is_inapplicable && b.is_inapplicable);
+        let is_one_cause = failures.windows(2).all(|pair| is_alike(pair[0], pair[1]));
         match failures.first() {
-            Some(&first) if failures.len() == results.len() && is_one_cause && !first.is_inapplicable => {
-                Err(first.clone())
-            }
+            Some(&first) if failures.len() == results.len() && is_one_cause => Err(first.clone()),
             _ => Ok(()),
         }
     }

@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 use wavetune_opt::{Model, Pass, ThreadJumps};
-use wavetune_sim::Machine;
+use wavetune_sim::{Limiter, Machine};
 use wavetune_workloads::{Input, Knob, Workload};
 
 use super::bench::{Bench, Program};
@@ -25,6 +25,8 @@ pub struct Point {
     pub removed: u64,
     /// The waves that shared a SIMD.
     pub waves: u32,
+    /// Whether more would have fitted, had the grid been larger.
+    pub has_room: bool,
     pub saving: Saving,
 }
 
@@ -89,8 +91,10 @@ pub fn curves(setup: &Setup, case: &Case, span: &Span) -> Result<Vec<Curve>> {
             let (workload, machine) = occupy(&subject, workload, span, is_alone)?;
             let point =
                 |&value: &f64| point(setup, &workload.with_knob(&span.name, value)?, &machine, &pair, value);
-            let points =
+            let points: Vec<Point> =
                 values.par_iter().map(point).collect::<Vec<_>>().into_iter().collect::<Result<_>>()?;
+            let falls_short = !is_alone && points.iter().any(|point| point.has_room);
+            let occupancy = if falls_short { "grid too small to fill" } else { occupancy };
             let (workload, target) = (case.name.clone(), subject.target.to_string());
             curves.push(Curve { workload, target, change, occupancy, lanes, points });
         }
@@ -158,8 +162,8 @@ fn point(
     let (Some(saving), Some(timing)) = (removed.saving_over(&kept), &kept.timing) else {
         return Err(Failure::inapplicable("--vary: this code has no cycles"));
     };
-    let waves = timing.occupancy.waves;
-    Ok(Point { value, kept: kept.cycles[0], removed: removed.cycles[0], waves, saving })
+    let (waves, has_room) = (timing.occupancy.waves, timing.occupancy.limiter == Limiter::Grid);
+    Ok(Point { value, kept: kept.cycles[0], removed: removed.cycles[0], waves, has_room, saving })
 }
 
 #[cfg(test)]
@@ -170,7 +174,7 @@ mod tests {
     fn a_crossing_reaches_past_points_within_the_noise() {
         let point = |(value, removed): (f64, u64)| {
             let saving = Saving::between(&[1000, 1002], &[removed]).unwrap();
-            Point { value, kept: 1000, removed, waves: 1, saving }
+            Point { value, kept: 1000, removed, waves: 1, has_room: false, saving }
         };
         let points = [(0.0, 1100), (0.1, 999), (0.2, 1001), (1.0, 700)].map(point).into();
         let curve =

@@ -136,10 +136,32 @@ impl<'s> Variants<'s> {
             Variants { subject, programs, by_text, list: vec![], notes: vec![], baseline: INPUT };
         variants.add_program(INPUT, subject.input.clone());
         if let Some((name, options)) = subject.baseline() {
-            variants.add(name, subject.optimize(&options)?);
-            variants.baseline = name;
+            variants.add_baseline(name, subject.optimize(&options)?);
         }
         Ok(variants)
+    }
+
+    /// Our copy of LLVM's rule cannot see branch weights, or another version's rule. Where llc itself leaves
+    /// other branches, its code is the baseline, unless that is wrong.
+    fn add_baseline(&mut self, name: &'static str, ours: Optimized) {
+        let Subject { case, input, target, .. } = self.subject;
+        self.baseline = name;
+        let real = (!target.is_r600()).then(|| case.workload.llvm_source(&case.options).ok()?).flatten();
+        let Some(real) = real.filter(|real| branches(&real.code) != branches(&ours.code)) else {
+            return self.add(name, ours);
+        };
+        let (real, bench) = (Program::from(real), self.subject.bench());
+        if bench.results(&real).ok() == bench.results(input).ok() {
+            self.notes.push(format!(
+                "`{name}` is llc's own code, whose branches differ from our copy of its rule, as they do \
+                 with branch weights"
+            ));
+            self.add_program(name, real);
+        } else {
+            self.notes
+                .push(format!("llc's own code gives other results, so `{name}` is our copy of its rule"));
+            self.add(name, ours);
+        }
     }
 
     pub fn program(&self, id: BuildId) -> &Program {
@@ -239,6 +261,11 @@ impl<'s> Variants<'s> {
             notes,
         })
     }
+}
+
+fn branches(code: &Code) -> Vec<&str> {
+    let Code::Gcn(module) = code else { return Vec::new() };
+    module.insts().map(|(_, _, inst)| inst.opcode()).filter(|name| name.starts_with("s_cbranch")).collect()
 }
 
 fn fault(failure: Failure) -> Result<Measurement> {

@@ -7,6 +7,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use crate::failure::{Failure, Result};
 
+const MAX_LINKS: usize = 40;
 const MAX_INPUT_BYTES: u64 = 257 << 20;
 
 /// The temporary files being written, for an interrupt to remove.
@@ -86,7 +87,7 @@ pub fn write_with<T>(path: &Path, fill: impl FnOnce(&mut dyn Write) -> Result<T>
         // A device or pipe, such as /dev/null, must not be replaced by a file.
         return fill_and_flush(&File::options().write(true).open(path).map_err(failed)?);
     }
-    let destination = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+    let destination = follow_links(path);
     let folder = destination.parent().unwrap_or(Path::new("."));
     #[cfg(unix)]
     tidy_on_interrupt();
@@ -110,9 +111,27 @@ pub fn write_with<T>(path: &Path, fill: impl FnOnce(&mut dyn Write) -> Result<T>
     result
 }
 
+/// Where a chain of symbolic links ends, even if nothing is there yet.
+fn follow_links(path: &Path) -> PathBuf {
+    let next = |link: &PathBuf| Some(link.parent()?.join(fs::read_link(link).ok()?));
+    std::iter::successors(Some(path.to_owned()), next).take(MAX_LINKS).last().unwrap_or_default()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[cfg(unix)]
+    #[test]
+    fn a_link_is_written_through_whether_or_not_its_file_exists() {
+        let folder = tempfile::tempdir().unwrap();
+        let link = folder.path().join("link");
+        std::os::unix::fs::symlink("file", &link).unwrap();
+        for text in ["first", "second"] {
+            write(&link, text).unwrap();
+            assert_eq!(fs::read_to_string(folder.path().join("file")).unwrap(), text);
+        }
+    }
 
     #[test]
     fn a_failed_write_keeps_the_old_file_and_leaves_no_other() {

@@ -136,13 +136,18 @@ fn saving_columns(record: &Record, variant: &Variant) -> Vec<Cell> {
     cells
 }
 
+/// Structurizing rewrites a whole graph, and has no sites to count.
+fn changes(variant: &Variant) -> Option<usize> {
+    Some(variant.changes().count()).filter(|&count| count > 0 || variant.structure.is_none())
+}
+
 fn by_variant(record: &Record) -> Table {
     let columns =
         ["variant", "cycles", "instructions", "saving", "noise", "verdict", "vs input", "changes", "check"];
     Table::new(columns).with_rows(record.variants.iter().map(|variant| {
         let run = record.measurement(variant);
         let head = row![&variant.name, run.unperturbed(), run.instructions];
-        [head, saving_columns(record, variant), row![variant.changes().count(), run.check.name()]].concat()
+        [head, saving_columns(record, variant), row![changes(variant), run.check.name()]].concat()
     }))
 }
 
@@ -175,7 +180,7 @@ pub fn results(all: &[Comparison]) -> Table {
             let names = row![&record.workload, &record.target, &variant.name];
             let counts = row![run.unperturbed(), run.instructions, run.check.name(), &record.baseline];
             let rest = row![
-                variant.changes().count(),
+                changes(variant),
                 record.build(variant).bytes,
                 run.occupancy().map(|occupancy| occupancy.waves),
                 variant.safety.as_ref(),

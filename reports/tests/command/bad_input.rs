@@ -1,6 +1,6 @@
 //! Exit codes, and messages that name the cause and the place.
 
-use crate::{Folder, WORKLOAD};
+use crate::{Folder, WORKLOAD, assert_has};
 
 #[test]
 fn a_wrong_kernel_exits_with_1() {
@@ -69,6 +69,7 @@ fn bad_usage_exits_with_2_and_names_the_cause() {
         ("tune --sweep threshold=0..9999 --sweep aco_limit=0..9999", "over the limit"),
         ("tune --sweep probability=0..2", "from 0 to 1"),
         ("tune --shard 0/4", "K from 1"),
+        ("tune collatz glob --target cypress --sweep threshold --no-cache", "no swept parameter"),
         ("merge .", "no shards"),
         ("compare --out guard.s/results", "not a folder"),
         ("opt -", "empty"),
@@ -92,6 +93,7 @@ fn bad_files_exit_with_2_and_quote_their_line() {
 
     let error = &folder.json(2, "run w.toml")["error"];
     assert_eq!((error["kind"].as_str(), error["line"].as_u64()), (Some("bad-input"), Some(6)));
+    assert_has(folder.json(2, "run w.toml --fast")["error"]["message"].as_str().unwrap(), &["--fast"]);
 }
 
 #[test]

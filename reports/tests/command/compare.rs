@@ -86,6 +86,11 @@ fn built_ins_give_every_chart_and_the_same_bytes_on_any_thread_count() {
         assert!(std::fs::read(folder.path(&format!("one/{chart}.png"))).unwrap().starts_with(b"\x89PNG"));
         assert!(!folder.csv(&format!("one/{chart}.csv")).is_empty());
     }
+    let crossover = column(&folder, "one/crossover.csv", "occupancy");
+    assert!(
+        crossover.iter().all(|label| label == "one wave" || label.contains("too small")),
+        "{crossover:?}"
+    );
     let r600: Vec<_> =
         folder.csv("one/results.csv").into_iter().filter(|row| row["target"] == "cypress").collect();
     let variants: Vec<_> = r600.iter().map(|row| row["variant"].as_str()).collect();
@@ -95,4 +100,27 @@ fn built_ins_give_every_chart_and_the_same_bytes_on_any_thread_count() {
         &folder.read("one/report.html"),
         &["simulated", env!("CARGO_PKG_VERSION"), "wavetune compare guarded"],
     );
+}
+
+#[test]
+#[ignore = "needs LLVM"]
+fn a_branch_hint_is_in_the_baseline() {
+    let folder = Folder::new();
+    let region = "v = (v ^ v >> 3) * 5; v = (v ^ v >> 7) + 9; v = (v ^ v >> 2) * 3; v = (v ^ v >> 5) + 1;";
+    folder.write(
+        "k.cl",
+        format!(
+            "kernel void guard(global uint *x, uint limit) {{ uint i = __builtin_amdgcn_workitem_id_x(), v = x[i];\n\
+             if (__builtin_expect_with_probability(v < limit, 1, 0.999)) {{ {region} }} x[i] = v; }}"
+        ),
+    );
+    folder.write("k.toml", WORKLOAD.replace("guard.s", "k.cl").replace(", expect = \"want.bin\"", ""));
+    let json = |line: &str| {
+        let mut command = folder.command(&format!("{line} k.toml --target gfx900 --json"));
+        let output = command.env("PATH", std::env::var_os("PATH").unwrap()).output().unwrap();
+        serde_json::from_slice::<serde_json::Value>(&output.stdout).unwrap()
+    };
+    let (results, real) = (&json("compare --model llvm")["results"], json("run --llvm-peephole"));
+    assert_eq!(results[1]["instructions"], real["instructions"]);
+    assert_ne!(results[0]["instructions"], real["instructions"]);
 }

@@ -117,7 +117,9 @@ fn width_attribute(target: Target) -> Option<&'static str> {
 fn llc_failure(said: &str, target: Target) -> Error {
     let malformed = said.lines().any(|line| line.contains(".ll:") && line.contains(": error: "));
     if target.is_r600() && !malformed {
-        let cause = said.lines().next().unwrap_or_default();
+        // The addresses of llc's nodes differ from run to run.
+        let words = said.lines().next().unwrap_or_default().split(' ');
+        let cause = words.filter(|word| !word.starts_with("0x")).collect::<Vec<_>>().join(" ");
         return Error::inexpressible(format!("LLVM cannot compile this for {target}: {cause}"));
     }
     Error::bad(format!("llc failed:\n{said}"))
@@ -141,4 +143,19 @@ pub(crate) fn ir_target(ir: &str) -> Result<Option<Target>> {
     let target: Target = processor.parse()?;
     let wide = quoted_after(ir, "\"target-features\"=\"").is_some_and(|all| all.contains("+wavefrontsize64"));
     Ok(Some(if wide { target.with_wave(WaveSize::Wave64)? } else { target }))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn what_r600_cannot_express_is_told_without_addresses() {
+        let said = "LLVM ERROR: Cannot select: 0x55e6a0: i32 = AtomicLoadAdd 0x55e6b8, 0x55e6c0\nmore";
+        let error = llc_failure(said, "cypress".parse().unwrap());
+        assert!(
+            error.is_inexpressible() && error.to_string().ends_with("select: i32 = AtomicLoadAdd"),
+            "{error}"
+        );
+    }
 }

@@ -47,6 +47,21 @@ fn files_named_like_options_compile_and_run() {
     }
 }
 
+#[test]
+#[ignore = "needs LLVM"]
+fn llvms_own_r600_code_gets_a_struct_where_it_reads_it() {
+    let folder = Folder::new();
+    let kernel = "typedef struct { uint a, b, c; } S;\n\
+                  kernel void k(global uint *x, S s, uint4 q) { *x = s.a + 10 * s.c + q.w; }";
+    folder.write("k.cl", kernel);
+    let text = "code = 'k.cl'\nbuffers.x = { type = 'u32', count = 1, expect = 431 }\n\
+                [[launch]]\nkernel = 'k'\ngrid = [1]\ngroup = [1]\n\
+                args = ['x', { bytes = [1, 0, 0, 0, 2, 0, 0, 0, 3, 0, 0, 0] }, { u32 = [0, 0, 0, 400] }]";
+    let workload = folder.workload(text).unwrap();
+    let peer = workload.llvm_source(&options("cypress")).unwrap().unwrap();
+    assert_eq!(run(&peer.code, &workload.instance(Input::Measured).unwrap()), Ok(Check::Passed));
+}
+
 /// The instructions and descriptors of assembly, or the bodies of MIR.
 fn essence(code: &str) -> Vec<&str> {
     let body = code.split_once("\nbody:").map_or(code, |(_, body)| body);
