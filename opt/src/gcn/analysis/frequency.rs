@@ -28,9 +28,9 @@ impl Frequency {
         self.blocks.get(block.index()).copied().unwrap_or(0)
     }
 
-    /// The blocks that waves ran, each with the one that they most likely first came from. It is a reverse
-    /// postorder that takes the more travelled successor first.
-    pub fn arrivals(&self, function: &Function<'_>) -> Vec<(BlockId, Option<BlockId>)> {
+    /// The blocks that waves ran, about as they first came to them: in a reverse postorder that takes the
+    /// more travelled successor first.
+    pub fn arrivals(&self, function: &Function<'_>) -> Vec<BlockId> {
         let (mut is_seen, mut order) = (vec![false; function.block_count()], Vec::new());
         let mut work = vec![(Function::ENTRY, false)];
         while let Some((block, is_done)) = work.pop() {
@@ -45,17 +45,8 @@ impl Frequency {
                 work.extend(next.filter(|&to| function.is_laid_out(to)).map(|to| (to, false)));
             }
         }
-        let mut sources: Vec<Option<(u64, BlockId)>> = vec![None; function.block_count()];
-        let arrive = |block: BlockId| {
-            let from = sources[block.index()].map(|(_, from)| from);
-            for taken in [true, false] {
-                let Some(to) = function[block].successor(taken) else { continue };
-                sources[to.index()] =
-                    sources[to.index()].max(Some((self.along(function, block, taken), block)));
-            }
-            (block, from)
-        };
-        order.into_iter().rev().map(arrive).collect()
+        order.reverse();
+        order
     }
 
     /// The visits to one edge out of a block.

@@ -29,7 +29,7 @@ impl<'m> Function<'m> {
     pub fn decide_branch(&mut self, block: BlockId, taken: bool) {
         let Some(branch) = self[block].branch.clone() else { return };
         self.rewire(block, |block| {
-            block.branch = None;
+            (block.branch, block.had_skip) = (None, branch.tests_exec());
             block.items.append(&mut block.between);
         });
         if taken {

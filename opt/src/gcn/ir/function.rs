@@ -92,6 +92,8 @@ pub(crate) struct Block<'m> {
     pub items: Vec<Item<'m>>,
     pub(super) label: Option<Box<str>>,
     pub(super) branch: Option<Branch<'m>>,
+    /// Whether a pass deleted its branch on EXEC.
+    pub had_skip: bool,
     /// Comments and directives between the branch and a jump.
     pub(super) between: Vec<Item<'m>>,
     pub(super) exit: Exit<'m>,
@@ -107,6 +109,7 @@ impl<'m> Block<'m> {
             items: Vec::new(),
             label: None,
             branch: None,
+            had_skip: false,
             between: Vec::new(),
             exit: Exit::Off,
             predecessors: SmallVec::new(),

@@ -4,59 +4,11 @@
 //! pending, and weighed by its visits.
 
 use wavetune_sim::Profile;
-use wavetune_sim::gcn::{Access, Class, Inst};
 
-use super::clock::Clock;
+use super::wave::Wave;
 use super::{Hardware, Placement};
 use crate::gcn::analysis::Frequency;
 use crate::gcn::ir::{Function, InstExt, Item};
-
-/// The average wave at one point.
-#[derive(Clone)]
-struct Wave<'h> {
-    clock: Clock<'h>,
-    /// The share of visits with some lane active.
-    active: f64,
-    /// When the latest vector load returns, and the latest scalar or LDS one.
-    loads: [f64; 2],
-}
-
-impl<'h> Wave<'h> {
-    fn step(&mut self, inst: &Inst, hardware: &Hardware<'_>) {
-        if let Some(wait) = inst.wait() {
-            let limits = [wait.load, wait.lds.or(wait.scalar)];
-            let ready = limits.iter().zip(self.loads).filter_map(|(limit, ready)| limit.and(Some(ready)));
-            self.clock.now = ready.fold(self.clock.now, f64::max);
-        }
-        let mut empty = (self.active < 1.0).then(|| self.clock.clone());
-        self.clock.step(inst, true);
-        if let Some(empty) = &mut empty {
-            empty.step(inst, false);
-            self.clock.mix(empty, 1.0 - self.active);
-        }
-        let latency = || f64::from(hardware.costs.latency(inst, true));
-        let (counter, latency) = match inst.class() {
-            Class::VectorMemory(Access::Load) | Class::Flat(Access::Load) => (0, self.active * latency()),
-            Class::Lds(_) => (1, self.active * latency()),
-            Class::ScalarMemory(_) => (1, latency()),
-            _ => return,
-        };
-        self.loads[counter] = self.loads[counter].max(self.clock.now + latency);
-    }
-
-    /// Counts time from now.
-    fn restart(&mut self) {
-        self.loads = self.loads.map(|ready| (ready - self.clock.now).max(0.0));
-        self.clock.restart();
-    }
-
-    fn mix(&mut self, other: &Wave<'h>, share: f64) {
-        self.clock.mix(&other.clock, share);
-        self.active += share * (other.active - self.active);
-        self.loads =
-            [0, 1].map(|counter| self.loads[counter] + share * (other.loads[counter] - self.loads[counter]));
-    }
-}
 
 /// What the time of all waves is worth, if `entries` of them enter the function.
 pub(crate) fn estimate(
@@ -68,13 +20,13 @@ pub(crate) fn estimate(
     let frequency = Frequency::with_entries(function, entries);
     let mut placement = Placement::new(function, &frequency, hardware);
     let branches = placement.cycles(&function.layout().collect::<Vec<_>>(), false);
-    let fresh = Wave { clock: Clock::new(hardware), active: 1.0, loads: [0.0; 2] };
+    let fresh = Wave::new(hardware);
     let mut leaving = vec![[None, None]; function.block_count()];
     let (arrivals, mut total) = (frequency.arrivals(function), 0.0);
     // The first sweep learns what comes round the loops.
     for _ in 0..2 {
         total = hardware.worth(branches, 0.0);
-        for &(block, _) in &arrivals {
+        for &block in &arrivals {
             let (mut wave, mut seen) = (fresh.clone(), 0.0);
             for (&from, taken) in
                 function[block].predecessors().iter().flat_map(|from| [(from, false), (from, true)])

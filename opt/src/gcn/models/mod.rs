@@ -9,6 +9,7 @@ mod llvm;
 mod measured;
 mod placement;
 mod skip;
+mod wave;
 
 pub(crate) use barrier::count_slowest_waves;
 pub(crate) use estimate::estimate;

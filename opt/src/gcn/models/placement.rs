@@ -1,10 +1,10 @@
 //! What an order of blocks costs: its branches, near or far, the padding that waves run through, and the
 //! stalls that depend on where the code comes to lie. Pricing an order looks at no instruction.
 
-use wavetune_sim::gcn::Inst;
+use wavetune_sim::gcn::{Class, Inst};
 
 use super::Hardware;
-use super::clock::Clock;
+use super::wave::Wave;
 use crate::gcn::analysis::Frequency;
 use crate::gcn::ir::{BlockId, Exit, Function, Item};
 
@@ -14,6 +14,8 @@ const FETCH_BLOCK: u64 = 32;
 const PHASES: usize = 8;
 /// The bytes in a line of the instruction cache.
 const CACHE_LINE: u64 = 64;
+/// The visits for each wave below which an edge is rare.
+const RARE: f64 = 0.1;
 
 #[derive(Clone, Copy)]
 struct Edge {
@@ -54,9 +56,9 @@ struct Spot {
 pub(crate) struct Placement<'h> {
     hardware: &'h Hardware<'h>,
     nodes: Vec<Node>,
-    /// The blocks that waves ran, about as they first came to them, each with the block that they came from.
-    arrivals: Vec<(BlockId, Option<BlockId>)>,
+    arrivals: Vec<BlockId>,
     entries: f64,
+    has_alignment: bool,
     spots: Vec<Spot>,
     is_fetched: Vec<bool>,
 }
@@ -84,6 +86,7 @@ impl<'h> Placement<'h> {
         let (arrivals, spots) = (frequency.arrivals(function), vec![Spot::default(); nodes.len()]);
         Placement {
             hardware,
+            has_alignment: nodes.iter().any(|node| node.alignment.is_some()),
             nodes,
             arrivals,
             entries: frequency.entries as f64,
@@ -96,8 +99,7 @@ impl<'h> Placement<'h> {
     /// follows takes its branch to the more travelled one.
     pub fn cycles(&mut self, order: &[BlockId], favours_hot: bool) -> f64 {
         let size = self.lay_out(order, favours_hot);
-        let edges = order.iter().flat_map(|&block| self.edges(block)).flatten();
-        edges.map(|(edge, cycles)| edge.visits * cycles).sum::<f64>() + self.cold_misses(size)
+        self.arrivals.iter().map(|&block| self.leaving(block)).sum::<f64>() + self.cold_misses(size)
     }
 
     /// The cycles of a visit to an edge, in the order that was last priced.
@@ -107,7 +109,9 @@ impl<'h> Placement<'h> {
 
     /// The cycles of all waves in a block's branches, in the order that was last priced.
     pub fn leaving(&self, block: BlockId) -> f64 {
-        self.edges(block).into_iter().flatten().map(|(edge, cycles)| edge.visits * cycles).sum()
+        let total = |edge: Option<(Edge, f64)>| edge.map_or(0.0, |(edge, cycles)| edge.visits * cycles);
+        let [branch, exit] = self.edges(block);
+        total(branch) + total(exit)
     }
 
     /// The block that takes the alignment of the one at `position`, in the order that was last priced. If
@@ -144,18 +148,8 @@ impl<'h> Placement<'h> {
             self.spots[block.index()] =
                 Spot { position, alignment: 1, branch, exit, jumps, ..Spot::default() };
         }
-        for block in order {
-            let Spot { position, branch, exit, .. } = self.spots[block.index()];
-            [branch, exit]
-                .into_iter()
-                .flatten()
-                .for_each(|edge| self.spots[edge.to.index()].last_source = position);
-        }
-        for (position, block) in order.iter().enumerate() {
-            if let Some(alignment) = self.nodes[block.index()].alignment {
-                let top = self.aligned_for(order, position).index();
-                self.spots[top].alignment = self.spots[top].alignment.max(alignment);
-            }
+        if self.has_alignment {
+            self.place_alignments(order);
         }
         order.iter().fold(0, |address, block| {
             let spot = &mut self.spots[block.index()];
@@ -164,6 +158,21 @@ impl<'h> Placement<'h> {
             let branches = u64::from(spot.branch.is_some()) + u64::from(spot.jumps);
             spot.start + self.nodes[block.index()].bytes + BRANCH_BYTES * branches
         })
+    }
+
+    fn place_alignments(&mut self, order: &[BlockId]) {
+        for block in order {
+            let Spot { position, branch, exit, .. } = self.spots[block.index()];
+            for edge in branch.iter().chain(&exit) {
+                self.spots[edge.to.index()].last_source = position;
+            }
+        }
+        for (position, block) in order.iter().enumerate() {
+            if let Some(alignment) = self.nodes[block.index()].alignment {
+                let top = self.aligned_for(order, position).index();
+                self.spots[top].alignment = self.spots[top].alignment.max(alignment);
+            }
+        }
     }
 
     /// A block's edges, each with the cycles of one visit.
@@ -200,16 +209,22 @@ impl<'h> Placement<'h> {
         self.is_fetched.clear();
         self.is_fetched.resize((size / CACHE_LINE) as usize + 1, false);
         let mut cycles = 0.0;
-        for &(block, from) in &self.arrivals {
-            let end = |block: BlockId| self.spots[block.index()].start + self.nodes[block.index()].bytes;
-            let (spot, waves) =
-                (&self.spots[block.index()], self.nodes[block.index()].visits.min(self.entries));
-            let is_far = from.is_some_and(|from| end(from).abs_diff(spot.start) > near_bytes);
-            let last = end(block) + if spot.branch.is_some() || spot.jumps { BRANCH_BYTES } else { 0 };
-            let first_line = spot.start / CACHE_LINE;
-            for line in first_line..last.div_ceil(CACHE_LINE).max(first_line + 1) {
-                if !std::mem::replace(&mut self.is_fetched[line as usize], true) {
-                    cycles += waves * if is_far && line == first_line { fetch_miss } else { fetch_stream };
+        let mut fetch = |line: u64, visits: f64, delay: f64| {
+            if !std::mem::replace(&mut self.is_fetched[line as usize], true) {
+                cycles += visits.min(self.entries) * delay;
+            }
+        };
+        for block in &self.arrivals {
+            let (spot, node) = (&self.spots[block.index()], &self.nodes[block.index()]);
+            let end = spot.start + node.bytes + BRANCH_BYTES * u64::from(spot.branch.is_some() || spot.jumps);
+            for line in spot.start / CACHE_LINE..end.div_ceil(CACHE_LINE) {
+                fetch(line, node.visits, fetch_stream);
+            }
+            for edge in spot.branch.iter().chain(&spot.exit) {
+                let start = self.spots[edge.to.index()].start;
+                // A rare edge is seldom the first way there.
+                if start.abs_diff(end) > near_bytes && edge.visits > RARE * self.entries {
+                    fetch(start / CACHE_LINE, edge.visits, fetch_miss);
                 }
             }
         }
@@ -217,25 +232,36 @@ impl<'h> Placement<'h> {
     }
 }
 
-/// After a branch, the first instruction that reaches into another fetch block waits for it.
+/// After a branch, the first instruction that reaches into another fetch block waits for it. What counts is
+/// how much later the next few instructions end, since they may have had to wait anyway.
 fn refill(function: &Function<'_>, block: BlockId, hardware: &Hardware<'_>) -> [f64; PHASES] {
     if hardware.refill == 0.0 {
         return [0.0; PHASES];
     }
-    let onward =
-        |&block: &BlockId| function[block].successor(false).filter(|_| function[block].branch().is_none());
-    let own =
-        |block: BlockId| function[block].insts().chain(function[block].branch().and_then(|b| b.item.inst()));
-    let insts = std::iter::successors(Some(block), onward).take(PHASES).flat_map(own).take(PHASES);
-    let (mut clock, mut offset, mut stalls) = (Clock::new(hardware), 0, [None; PHASES]);
-    for inst in insts.collect::<Vec<&Inst>>() {
-        offset += u64::from(inst.size());
-        for (phase, stall) in stalls.iter_mut().enumerate() {
-            if phase == 0 || 4 * phase as u64 + offset > FETCH_BLOCK {
-                stall.get_or_insert((hardware.refill - clock.now).max(0.0));
+    let onward = |&block: &BlockId| function[block].successor(false).filter(|_| function[block].branch().is_none());
+    let own = |block: BlockId| function[block].insts().chain(function[block].branch().and_then(|b| b.item.inst()));
+    let insts: Vec<&Inst> = std::iter::successors(Some(block), onward).take(PHASES).flat_map(own).take(PHASES).collect();
+    let end = |held: usize| {
+        let mut wave = Wave::new(hardware);
+        for (index, inst) in insts.iter().enumerate() {
+            if index == held {
+                wave.clock.now = wave.clock.now.max(hardware.refill);
             }
+            if inst.class() == Class::Branch {
+                wave.clock.branch(0.0);
+            }
+            wave.step(inst, hardware);
         }
-        clock.step(inst, true);
+        wave.clock.now
+    };
+    let (unhindered, mut offset, mut stalls) = (end(usize::MAX), 0, [None; PHASES]);
+    let within_reach = (hardware.refill / f64::from(hardware.costs.turn())) as usize;
+    for (index, inst) in insts.iter().enumerate().take(within_reach) {
+        offset += u64::from(inst.size());
+        let stall = end(index) - unhindered;
+        for phase in (0..PHASES).filter(|&phase| phase == 0 || 4 * phase as u64 + offset > FETCH_BLOCK) {
+            stalls[phase].get_or_insert(stall);
+        }
     }
     let stalls = stalls.map(|stall| stall.unwrap_or(0.0));
     // Only a kernel is known to start at the start of a fetch block.

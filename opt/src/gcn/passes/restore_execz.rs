@@ -129,7 +129,8 @@ struct Finder<'f, 'm> {
 }
 
 impl<'f> Finder<'f, '_> {
-    /// Where a skip would stand: after the mask and the scalar code with it. `None` if it has a branch.
+    /// Where a skip would stand: after the mask and the scalar code with it. `None` if it has a branch,
+    /// or had one that was weighed and removed.
     fn start(&self, mask: usize) -> Option<Point> {
         let block = &self.function[self.block];
         let mut index = mask + 1;
@@ -143,7 +144,7 @@ impl<'f> Finder<'f, '_> {
                 _ => {}
             }
         }
-        let is_skipped = block.branch().is_some_and(|branch| branch.tests_exec())
+        let is_skipped = (block.had_skip || block.branch().is_some_and(|branch| branch.tests_exec()))
             && !block.items[index..].iter().filter_map(Item::inst).any(InstExt::writes_exec);
         (!is_skipped).then_some(Point { block: self.block, index })
     }

@@ -32,7 +32,7 @@ const INERTIA: f64 = 1.1;
 /// A gain that outweighs any that a profile can show.
 const FORCED: f64 = 1e14;
 /// The share of the function's time that a move must save.
-const LEAST_GAIN: f64 = 0.0002;
+const LEAST_GAIN: f64 = 0.001;
 
 pub(super) fn run(function: &mut Function<'_>, context: &mut Context<'_, '_>) {
     let blocks: Vec<_> = function.layout().collect();
