@@ -79,7 +79,7 @@ pub struct Decision {
     pub probability: Option<f64>,
     /// The cycles that the model expects the change to save a wave at each visit. A loss is negative.
     pub saving: Option<f64>,
-    /// Wave visits in the profile.
+    /// Wave visits, as the model counted them from the profile.
     pub visits: Option<u64>,
 }
 

@@ -27,8 +27,8 @@ pub struct Options<'a> {
     pub profile: Option<&'a Profile>,
     /// The hardware costs, or `None` for the target's own.
     pub machine: Option<&'a Machine>,
-    /// The launches that the code is for, which tell how many waves share a SIMD. Without them a kernel is
-    /// taken to fill the machine.
+    /// The launches that the code is for, which tell how many waves share a SIMD. Without them the
+    /// profile's are taken, and with no profile a kernel is taken to fill the machine.
     pub launches: &'a [Launch],
 }
 

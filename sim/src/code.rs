@@ -86,7 +86,7 @@ impl Code {
     ) -> Result<Profile, Error> {
         let mut sites = Vec::new();
         self.perform(launches, memory, options, Task::Profile(&mut sites))?;
-        Ok(Profile::new(self, sites))
+        Ok(Profile::new(self, launches, sites))
     }
 
     /// Runs the launches in order, and reports each lane's stores to buffers as they happen.

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Code, Error, InstId, LineNumber};
+use crate::{Code, Error, InstId, Launch, LineNumber};
 
 const FORMAT: u64 = 1;
 
@@ -43,6 +43,15 @@ pub struct Site {
     pub lanes_entered: u64,
     /// Lanes that were offered, over all visits.
     pub lanes_offered: u64,
+    /// Wave visits, had every wave of a launch done as its four longest did. It is 0 on R600.
+    #[serde(default)]
+    pub longest_visits: u64,
+    /// Those of them at which no lane entered.
+    #[serde(default)]
+    pub longest_none: u64,
+    /// Those of them at which the branch was taken.
+    #[serde(default)]
+    pub longest_taken: u64,
 }
 
 impl Site {
@@ -90,13 +99,46 @@ pub struct Profile {
     target: String,
     /// The fingerprint of the code, in hexadecimal.
     code: String,
+    #[serde(default)]
+    launches: Vec<Shape>,
     sites: Vec<Site>,
 }
 
+/// A launch without its arguments.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Shape {
+    kernel: String,
+    grid: Vec<u32>,
+    group: Vec<u32>,
+    lds: u32,
+}
+
 impl Profile {
-    pub(crate) fn new(code: &Code, mut sites: Vec<Site>) -> Profile {
+    pub(crate) fn new(code: &Code, launches: &[Launch], mut sites: Vec<Site>) -> Profile {
         sites.sort_by_key(|site| site.inst);
-        Profile { format: FORMAT, target: code.target().to_string(), code: fingerprint(code), sites }
+        let shape = |launch: &Launch| {
+            let Launch { kernel, grid, group, lds, .. } = launch.clone();
+            Shape { kernel, grid, group, lds }
+        };
+        let launches = launches.iter().map(shape).collect();
+        Profile {
+            format: FORMAT,
+            target: code.target().to_string(),
+            code: fingerprint(code),
+            launches,
+            sites,
+        }
+    }
+
+    /// The launches that were sampled, without their arguments.
+    #[doc(hidden)]
+    pub fn launches(&self) -> Vec<Launch> {
+        let launch = |shape: &Shape| Launch {
+            lds: shape.lds,
+            ..Launch::new(&shape.kernel, &shape.grid, &shape.group, Vec::new())
+        };
+        self.launches.iter().map(launch).collect()
     }
 
     /// Every site in the order of the code, unvisited ones included.
@@ -142,7 +184,12 @@ impl Profile {
             return Err(Error::Invalid(message));
         }
         let mut profile: Profile = serde_json::from_str(text).map_err(malformed)?;
-        if let Some(site) = profile.sites.iter().find(|s| s.taken > s.visits() || s.visits() > 1 << 60) {
+        let is_impossible = |site: &&Site| {
+            site.taken > site.visits()
+                || site.longest_none.max(site.longest_taken) > site.longest_visits
+                || site.visits().max(site.longest_visits) > 1 << 60
+        };
+        if let Some(site) = profile.sites.iter().find(is_impossible) {
             return Err(Error::Invalid(format!(
                 "the profile's counts for line {} are impossible",
                 site.line

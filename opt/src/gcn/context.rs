@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use std::collections::BTreeMap;
 
 use wavetune_sim::gcn::{Costs, Module, Resources};
-use wavetune_sim::{Error, LineNumber, Machine, Target};
+use wavetune_sim::{Error, Launch, LineNumber, Machine, Target};
 
 use super::ir::Source;
 use crate::{Decision, Model, Options, Param, Pass, Safety, Verdict};
@@ -19,6 +19,7 @@ pub(crate) struct Setting<'a> {
     pub safety: Safety,
     pub machine: Cow<'a, Machine>,
     pub costs: Costs,
+    pub launches: Cow<'a, [Launch]>,
     /// What the latest kernel to be asked about needs. Finding out reads the whole file.
     resources: RefCell<Option<(String, Option<Resources>)>>,
 }
@@ -36,6 +37,10 @@ impl<'a> Setting<'a> {
             safety,
             costs: Costs::new(&machine)?,
             machine,
+            launches: match (options.launches, options.profile) {
+                ([], Some(profile)) => profile.launches().into(),
+                (launches, _) => launches.into(),
+            },
             resources: RefCell::default(),
         })
     }

@@ -8,7 +8,7 @@ use wavetune_sim::{Error, LineNumber, Site};
 
 use super::context::{Context, Plan, Setting};
 use super::ir::{Function, Source};
-use super::models::{count_slowest_waves, smoothed};
+use super::models::{count_longest_waves, smoothed};
 use super::{passes, refine, unanalysed};
 use crate::{Decision, Explanation, Model, Options, Pass, Skip, SourceLine};
 
@@ -46,7 +46,7 @@ fn skips(
     let mut skips = BTreeMap::new();
     for (setting, plan) in settings.iter().zip(plans) {
         let (context, mut copy) = (Context::new(setting, plan, Pass::RemoveExecz), function.clone());
-        count_slowest_waves(&mut copy, setting);
+        count_longest_waves(&mut copy, setting);
         for judgement in passes::judge_skips(&mut copy, &context) {
             let Some(branch) = function[judgement.block].branch() else { continue };
             let skip = skips.entry(judgement.line).or_insert_with(|| {

@@ -34,7 +34,7 @@ pub(crate) fn optimize(module: &Module, options: &Options<'_>) -> Result<Optimiz
 /// A function, with the counts that the model works from.
 fn open<'m>(source: &Source<'m>, span: &Span<'m>, setting: &Setting<'_>) -> Result<Function<'m>, Flaw> {
     let mut function = source.function(span, setting.options.profile)?;
-    models::count_slowest_waves(&mut function, setting);
+    models::count_longest_waves(&mut function, setting);
     Ok(function)
 }
 
@@ -44,7 +44,10 @@ fn rewrite(source: &Source<'_>, setting: &Setting<'_>, plan: &Plan) -> Optimized
     let (mut lines, mut copied, mut decisions) = (Vec::with_capacity(module.lines().len()), 0, Vec::new());
     let rigidity = source.rigidity();
     for span in source.functions() {
-        let Some(&first) = passes.first() else { break };
+        // What cannot be analysed is reported once, under the pass that users care most about.
+        let Some(&first) = passes.iter().find(|&&pass| pass == Pass::RemoveExecz).or(passes.first()) else {
+            break;
+        };
         let start = decisions.len();
         match rigidity.clone().map_or_else(|| open(source, &span, setting), Err) {
             Ok(mut function) => {

@@ -1,7 +1,7 @@
 //! Names, parameter files, `explain` and `search`.
 
 use wavetune_opt::{Model, Options, Param, Params, Pass, Safety, Verdict, explain, optimize, search};
-use wavetune_sim::{Code, Cycles, LineNumber, Target};
+use wavetune_sim::{Code, Cycles, Launch, LineNumber, Memory, Profile, RunOptions, SiteKind, Target};
 
 use crate::kernel;
 
@@ -129,4 +129,44 @@ fn a_pass_that_would_put_a_branch_out_of_range_is_undone() {
     let optimized = optimize(&code, &Options::default()).unwrap();
     assert!(optimized.decisions[0].reason.contains("out of range"), "{:?}", optimized.decisions);
     assert!(optimized.code.to_string() == code.to_string());
+}
+
+/// Of 32 waves only the last four enter the region.
+fn rarely_entered(region: &str) -> (Code, Profile) {
+    let text = format!(
+        "k:\ns_cmp_ge_u32 s0, 28\ns_cselect_b64 vcc, -1, 0\n{}s_endpgm\n.section .rodata\n.amdhsa_kernel k\n\
+         .amdhsa_next_free_vgpr 4\n.amdhsa_next_free_sgpr 16\n.end_amdhsa_kernel",
+        skip_over(region)
+    );
+    let code = Code::parse(&text, Some(target("gfx900"))).unwrap();
+    let launches = [Launch::new("k", &[32 * 64], &[64], Vec::new())];
+    let profile = code.profile(&launches, &mut Memory::new(), &RunOptions::default()).unwrap();
+    (code, Profile::from_json(&profile.to_json()).unwrap())
+}
+
+#[test]
+fn a_launch_that_fits_on_the_chip_is_tuned_for_its_longest_waves() {
+    let (code, profile) = rarely_entered(&"v_mov_b32 v0, v1\n".repeat(10));
+    let site = profile.sites().iter().find(|site| site.kind == SiteKind::Branch).unwrap();
+    assert_eq!((site.visits(), site.none, site.longest_visits, site.longest_none), (32, 28, 32, 0));
+    let probability = |launches: &[Launch]| {
+        let mut options = Options::default();
+        (options.profile, options.launches) = (Some(&profile), launches);
+        explain(&code, &options).unwrap().skips[0].opinions[4].probability.unwrap()
+    };
+    // With no launches given, those in the profile count.
+    assert!(probability(&[]) > 0.8);
+    assert!(probability(&[Launch::new("k", &[1 << 28], &[64], Vec::new())]) < 0.2);
+}
+
+#[test]
+fn a_long_empty_region_gets_a_skip_even_on_a_full_chip() {
+    let region = "v_xor_b32 v1, v1, v0\n".repeat(240);
+    let text = format!("s_and_saveexec_b32 s12, vcc_lo\n{region}s_or_b32 exec_lo, exec_lo, s12");
+    let code = Code::parse(&kernel::wrap(&text, target("gfx1030")), Some(target("gfx1030"))).unwrap();
+    let (profile, launches) =
+        (kernel::profile(&code, 0), [Launch::new("test", &[1 << 28], &[64], Vec::new())]);
+    let mut options = Options::default();
+    (options.profile, options.launches) = (Some(&profile), &launches);
+    assert!(optimize(&code, &options).unwrap().decisions.iter().any(|d| d.verdict == Verdict::Inserted));
 }

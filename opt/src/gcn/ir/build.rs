@@ -5,7 +5,7 @@ use wavetune_sim::Profile;
 use wavetune_sim::gcn::{Class, Flow, Inst, Statement};
 
 use super::source::{branch_target, is_symbol_char};
-use super::{Block, BlockId, Branch, Counts, Exit, Flaw, Function, Item, Source, Span};
+use super::{Block, BlockId, Branch, Counts, Exit, Flaw, Function, Item, Mix, Source, Span};
 
 /// Stands for a branch's target until every label has been seen.
 const UNRESOLVED: BlockId = BlockId(u32::MAX);
@@ -30,6 +30,7 @@ impl<'m> Source<'m> {
             name: span.name,
             target: self.module.target(),
             is_kernel: span.name.is_some_and(|name| self.kernels.contains(name)),
+            mix: Mix::ALL,
             blocks: builder.finish()?,
             label_prefix: format!("{}{}_", self.label_prefix, span.lines.start),
         };
@@ -126,10 +127,7 @@ impl<'m> Builder<'_, 'm> {
             Flow::Branch(condition, label) => {
                 self.flush();
                 let site = self.profile.zip(item.id()).and_then(|(profile, id)| profile.site(id));
-                let counts = site.map_or_else(Counts::default, |site| Counts {
-                    taken: site.taken,
-                    fallen: site.visits().saturating_sub(site.taken),
-                });
+                let counts = site.map_or_else(Counts::default, |site| Mix::ALL.taken(site));
                 self.refer(label, &item, true);
                 self.last().branch =
                     Some(Branch { item, condition, target: UNRESOLVED, counts, is_folded: false });

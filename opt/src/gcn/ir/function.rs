@@ -4,7 +4,7 @@ use std::ops::Index;
 
 use smallvec::SmallVec;
 use wavetune_sim::gcn::{Class, Condition, Inst, Line};
-use wavetune_sim::{LineNumber, Target};
+use wavetune_sim::{LineNumber, Site, Target};
 
 use super::Item;
 
@@ -42,6 +42,34 @@ impl Counts {
 
     pub fn of_mut(&mut self, taken: bool) -> &mut u64 {
         if taken { &mut self.taken } else { &mut self.fallen }
+    }
+}
+
+/// The weights of a profile's counts for all waves, and of those for the longest.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Mix {
+    pub all: f64,
+    pub longest: f64,
+}
+
+impl Mix {
+    pub const ALL: Mix = Mix { all: 1.0, longest: 0.0 };
+
+    /// The counts of a branch.
+    pub fn taken(self, site: &Site) -> Counts {
+        self.counts(site, site.taken, site.longest_taken)
+    }
+
+    /// The counts that a skip would have after a write of EXEC.
+    pub fn empty(self, site: &Site) -> Counts {
+        self.counts(site, site.none, site.longest_none)
+    }
+
+    fn counts(self, site: &Site, all: u64, longest: u64) -> Counts {
+        let mixed =
+            |all: u64, longest: u64| (self.all * all as f64 + self.longest * longest as f64).round() as u64;
+        let fallen = mixed(site.visits().saturating_sub(all), site.longest_visits.saturating_sub(longest));
+        Counts { taken: mixed(all, longest), fallen }
     }
 }
 
@@ -185,6 +213,8 @@ pub(crate) struct Function<'m> {
     pub target: Target,
     /// Whether waves start here, with some lane active and no memory operation outstanding.
     pub is_kernel: bool,
+    /// How the counts on its branches were made from the profile.
+    pub mix: Mix,
     /// Blocks outside the layout stand for labels that a fragment lacks, or have been pruned.
     pub(super) blocks: Vec<Block<'m>>,
     /// The start of every label that is made for this function.

@@ -8,7 +8,7 @@ mod paths;
 mod source;
 mod verify;
 
-pub(crate) use function::{Block, BlockId, Branch, Counts, Exit, Function, Point};
+pub(crate) use function::{Block, BlockId, Branch, Counts, Exit, Function, Mix, Point};
 pub(crate) use item::{InstExt, Item, inverse, mnemonic};
 pub(crate) use paths::{Direction, Scan};
 pub(crate) use source::{Source, Span};

@@ -76,7 +76,11 @@ impl<'m> Source<'m> {
 
     /// Whether a compiler signed the file.
     pub fn is_signed(&self) -> bool {
-        self.items.iter().any(|item| item.is_directive(".ident"))
+        const COMPILERS: &[&str] = &["clang", "flang", "llvm", "rustc", "gcc"];
+        let idents =
+            self.module.lines().iter().filter_map(Line::directive).filter(|&(name, _)| name == ".ident");
+        let mut words = idents.flat_map(|(_, text)| text.split(|c: char| !c.is_ascii_alphabetic()));
+        words.any(|word| COMPILERS.iter().any(|name| word.eq_ignore_ascii_case(name)))
     }
 
     /// Why no instruction of the file may move, if that is so.
@@ -150,13 +154,17 @@ impl<'m> Source<'m> {
         };
         let last = lines.clone().find(ends_prologue)?;
         let inst = self.items[last].inst()?;
-        let pad = (last + 1..lines.end).find(|&index| self.items[index].remark().is_none())?;
+        let pads = |item: &Item<'_>| item.alignment().is_some() || item.is_directive(".fill");
+        let mut between = (last + 1..lines.end).take_while(|&index| self.items[index].inst().is_none());
+        let pad = between.find(|&index| pads(&self.items[index]))?;
         match inst.flow() {
             Flow::Jump(label) if self.items[pad].alignment() == Some(256) => {
                 let entry = *self.labels.get(label).filter(|&&entry| entry > pad)?;
                 self.items[pad..entry].iter().all(|item| item.inst().is_none()).then_some(entry)
             }
-            Flow::Next | Flow::End if self.items[pad].is_directive(".fill") => Some(pad + 1),
+            Flow::Next | Flow::End if self.items[pad].is_directive(".fill") => {
+                (pad + 1..lines.end).any(|index| self.items[index].inst().is_some()).then_some(pad + 1)
+            }
             _ => None,
         }
     }

@@ -44,7 +44,7 @@ pub(crate) fn estimate(
             let visits = frequency.of(block);
             for item in &function[block].items {
                 item.inst().into_iter().for_each(|inst| wave.step(inst, hardware));
-                wave.active = active_after(item, visits, profile, hardware).unwrap_or(wave.active);
+                wave.active = active_after(function, item, visits, profile).unwrap_or(wave.active);
             }
             let branch = function[block].branch();
             branch.into_iter().for_each(|_| wave.clock.branch(0.0));
@@ -65,8 +65,13 @@ pub(crate) fn estimate(
 
 /// The share of visits that a write of EXEC leaves with lanes. Visits beyond those that were sampled come
 /// from a removed skip, and have none.
-fn active_after(item: &Item<'_>, visits: u64, profile: &Profile, hardware: &Hardware<'_>) -> Option<f64> {
-    let site = profile.site(item.inst().filter(|inst| inst.writes_exec()).and(item.id())?)?;
-    let active = hardware.for_slowest(site.wave_probability().unwrap_or(0.0)) * site.visits() as f64;
-    Some(active / visits.max(site.visits()).max(1) as f64)
+pub(super) fn active_after(
+    function: &Function<'_>,
+    item: &Item<'_>,
+    visits: u64,
+    profile: &Profile,
+) -> Option<f64> {
+    let counts =
+        function.mix.empty(profile.site(item.inst().filter(|inst| inst.writes_exec()).and(item.id())?)?);
+    Some(counts.fallen as f64 / visits.max(counts.visits()).max(1) as f64)
 }

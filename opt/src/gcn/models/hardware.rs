@@ -4,13 +4,17 @@
 //! use of the vector ALU matters more, since it holds them all up. The two weights come from a closed
 //! queueing model: the resident waves each alternate between that ALU and everything else.
 
-use wavetune_sim::gcn::{Class, Costs};
-use wavetune_sim::{Launch, Machine};
+use wavetune_sim::gcn::Costs;
+use wavetune_sim::{Launch, Machine, Profile};
 
 use super::clock::Clock;
+use super::estimate::active_after;
 use crate::gcn::analysis::Frequency;
 use crate::gcn::context::Setting;
 use crate::gcn::ir::{BlockId, Function};
+
+/// However many waves hide it, a stall keeps a wave's slot taken.
+const LEAST_STALL_WEIGHT: f64 = 0.05;
 
 pub(crate) struct Hardware<'c> {
     pub costs: &'c Costs,
@@ -18,8 +22,8 @@ pub(crate) struct Hardware<'c> {
     /// What a cycle of stall, and a cycle on the vector ALU, add to a wave's time.
     weights: (f64, f64),
     addresses: Vec<Option<(u64, u64)>>,
-    /// The waves that wait for each other at a barrier, or 1 if the function has none.
-    companions: u32,
+    /// The share of the time that the longest waves decide.
+    pub(super) paced_share: f64,
     /// The cycles of all the function's waves, roughly.
     pub total: f64,
     /// The share of waves that start with a cold instruction cache.
@@ -41,7 +45,7 @@ impl<'c> Hardware<'c> {
             machine,
             weights: (1.0, 1.0),
             addresses: function.addresses(),
-            companions: if function.has_barrier() { crowd.in_group } else { 1 },
+            paced_share: 0.0,
             total: 0.0,
             cold_share: crowd.first_round,
             fetch_miss: parameter("fetch.miss"),
@@ -50,16 +54,12 @@ impl<'c> Hardware<'c> {
             valu_to_salu: parameter("valu.to_salu"),
             refill: parameter("branch.refill"),
         };
-        let (stall, busy) = hardware.demand(function, setting.has_profile());
-        (hardware.weights, hardware.total) = (weights(crowd.resident, stall, busy), stall + busy);
+        let (stall, busy) = hardware.demand(function, setting.options.profile);
+        let (per_stall, per_busy) = weights(crowd.resident, stall, busy);
+        (hardware.weights, hardware.total) = ((per_stall.max(LEAST_STALL_WEIGHT), per_busy), stall + busy);
+        hardware.paced_share =
+            per_stall.clamp(0.0, 1.0) * if function.has_barrier() { 1.0 } else { crowd.at_once };
         hardware
-    }
-
-    /// The chance of entering a region that sets the pace, given one wave's. Before a barrier it is the
-    /// chance that any wave of the group enters, as far as latency and not the vector ALU is the limit.
-    pub fn for_slowest(&self, probability: f64) -> f64 {
-        let none = (0..self.companions).fold(1.0, |none, _| none * (1.0 - probability));
-        probability + (1.0 - none - probability) * (self.weights.0 / self.weights.1).min(1.0)
     }
 
     pub fn parameter(&self, name: &str) -> f64 {
@@ -98,19 +98,22 @@ impl<'c> Hardware<'c> {
     }
 
     /// The cycles that the function's waves spend off the vector ALU, and on it.
-    fn demand(&self, function: &Function<'_>, has_profile: bool) -> (f64, f64) {
+    fn demand(&self, function: &Function<'_>, profile: Option<&Profile>) -> (f64, f64) {
         let frequency = Frequency::new(function);
         let (load, lds) = (self.parameter("memory.l2.latency"), self.parameter("lds.load_latency"));
-        let (mut stall, mut busy) = (0.0, 0.0);
-        for block in function.layout() {
-            let visits = if has_profile { frequency.of(block) as f64 } else { 1.0 };
-            let mut clock = Clock::new(self);
-            for inst in function[block].insts().filter(|_| visits > 0.0) {
-                clock.step(inst, true);
-                if let Some(wait) = inst.wait().filter(|_| inst.class() == Class::Wait) {
+        let (mut stall, mut busy, mut has_lanes) = (0.0, 0.0, true);
+        for block in function.layout().filter(|&block| profile.is_none() || frequency.of(block) > 0) {
+            let (visits, mut clock) = (frequency.of(block).max(1) as f64, Clock::new(self));
+            for item in &function[block].items {
+                let Some(inst) = item.inst() else { continue };
+                clock.step(inst, has_lanes);
+                if let Some(wait) = inst.wait().filter(|_| has_lanes) {
                     clock.pause(if wait.load == Some(0) { load } else { lds });
                 }
+                let active = profile.and_then(|profile| active_after(function, item, visits as u64, profile));
+                has_lanes = active.map_or(has_lanes, |active| active >= 0.5);
             }
+            has_lanes |= function[block].branch().is_some() || !function[block].falls_through();
             if function[block].branch().is_some() {
                 clock.branch(self.not_taken().midpoint(self.taken(0)));
             }
@@ -125,8 +128,9 @@ impl<'c> Hardware<'c> {
 struct Crowd {
     /// On a SIMD: what the kernel's registers and LDS allow, if its launches have that many.
     resident: u32,
-    in_group: u32,
-    /// The share of a launch's waves that the chip holds at once, or 0 if no launch is known.
+    /// The share of the largest launch's waves that the chip holds at once, or 0 if no launch is known.
+    at_once: f64,
+    /// Those waves' share of all the launches'.
     first_round: f64,
 }
 
@@ -134,13 +138,12 @@ impl Crowd {
     fn of(function: &Function<'_>, setting: &Setting<'_>) -> Crowd {
         let resources = function.name.filter(|_| function.is_kernel).and_then(|name| setting.resources(name));
         let Some(mut resources) = resources else {
-            return Crowd { resident: 1, in_group: 1, first_round: 0.0 };
+            return Crowd { resident: 1, at_once: 0.0, first_round: 0.0 };
         };
         let parameter = |name| u64::from(setting.machine.get(name).unwrap_or(1).max(1));
         let items =
             |sizes: &[u32]| sizes.iter().fold(1u64, |product, &size| product.saturating_mul(size.into()));
-        let launches =
-            setting.options.launches.iter().filter(|launch| Some(&*launch.kernel) == function.name);
+        let launches = setting.launches.iter().filter(|launch| Some(&*launch.kernel) == function.name);
         let launch = launches.clone().max_by_key(|launch| items(&launch.grid));
         let group = launch.map_or(256, |launch| items(&launch.group).clamp(1, 1024) as u32);
         resources.lds = resources.lds.saturating_add(launch.map_or(0, |launch| launch.lds));
@@ -150,11 +153,9 @@ impl Crowd {
         let waves = |launch: &Launch| items(&launch.grid).div_ceil(lanes.into()).max(1);
         let resident = launch.map_or(u64::MAX, waves).div_ceil(simds).clamp(1, most.into());
         let all_waves: f64 = launches.map(|launch| waves(launch) as f64).sum();
-        Crowd {
-            resident: resident as u32,
-            in_group: group.div_ceil(lanes),
-            first_round: launch.map_or(0.0, |launch| waves(launch).min(resident * simds) as f64 / all_waves),
-        }
+        let first = launch.map_or(0, |launch| waves(launch).min(resident * simds)) as f64;
+        let at_once = first / launch.map_or(1, waves) as f64;
+        Crowd { resident: resident as u32, at_once, first_round: first / all_waves.max(1.0) }
     }
 }
 

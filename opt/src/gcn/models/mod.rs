@@ -1,20 +1,20 @@
 //! The models that decide a skip branch. Each keeps legality apart from profit.
 
 mod aco;
-mod barrier;
 mod clock;
 mod estimate;
 mod hardware;
 mod llvm;
 mod measured;
+mod pace;
 mod placement;
 mod skip;
 mod wave;
 
-pub(crate) use barrier::count_slowest_waves;
 pub(crate) use estimate::estimate;
 pub(crate) use hardware::Hardware;
 pub(crate) use measured::{Step, Weighing, smoothed};
+pub(crate) use pace::count_longest_waves;
 pub(crate) use placement::Placement;
 pub(crate) use skip::SkipSite;
 

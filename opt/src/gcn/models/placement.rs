@@ -238,9 +238,12 @@ fn refill(function: &Function<'_>, block: BlockId, hardware: &Hardware<'_>) -> [
     if hardware.refill == 0.0 {
         return [0.0; PHASES];
     }
-    let onward = |&block: &BlockId| function[block].successor(false).filter(|_| function[block].branch().is_none());
-    let own = |block: BlockId| function[block].insts().chain(function[block].branch().and_then(|b| b.item.inst()));
-    let insts: Vec<&Inst> = std::iter::successors(Some(block), onward).take(PHASES).flat_map(own).take(PHASES).collect();
+    let onward =
+        |&block: &BlockId| function[block].successor(false).filter(|_| function[block].branch().is_none());
+    let own =
+        |block: BlockId| function[block].insts().chain(function[block].branch().and_then(|b| b.item.inst()));
+    let insts: Vec<&Inst> =
+        std::iter::successors(Some(block), onward).take(PHASES).flat_map(own).take(PHASES).collect();
     let end = |held: usize| {
         let mut wave = Wave::new(hardware);
         for (index, inst) in insts.iter().enumerate() {

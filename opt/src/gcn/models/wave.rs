@@ -55,4 +55,3 @@ impl<'h> Wave<'h> {
             [0, 1].map(|counter| self.loads[counter] + share * (other.loads[counter] - self.loads[counter]));
     }
 }
-

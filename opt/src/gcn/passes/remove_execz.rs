@@ -17,7 +17,7 @@ use crate::gcn::analysis::{EmptyRun, Nonzero};
 use crate::gcn::context::Context;
 use crate::gcn::ir::{BlockId, Exit, Function};
 use crate::gcn::models::{Judge, SkipSite, opinion};
-use crate::gcn::repair::may_add_branches;
+use crate::gcn::repair::{may_add_branches, unpair_delays};
 use crate::{Model, Opinion, Verdict};
 
 /// The most blocks that are moved back into line for one skip.
@@ -64,7 +64,7 @@ pub(crate) fn sweep(function: &mut Function<'_>, context: &Context<'_, '_>) -> V
         }
         if opinion.verdict == Verdict::Removed {
             run.iter().for_each(|run| reroute_counts(function, skip, run));
-            function.decide_branch(block, skip.is_out_of_line);
+            remove(function, skip);
             if !model.is_compiler() && may_move {
                 bring_into_line(function, skip);
             }
@@ -73,6 +73,11 @@ pub(crate) fn sweep(function: &mut Function<'_>, context: &Context<'_, '_>) -> V
     }
     judgements.sort_by_key(|judgement| judgement.line);
     judgements
+}
+
+fn remove(function: &mut Function<'_>, skip: SkipSite) {
+    unpair_delays(function, function.end_of(skip.block));
+    function.decide_branch(skip.block, skip.is_out_of_line);
 }
 
 /// Decides the branches on EXEC that are only ever reached with some lane active. Folding leaves many.
@@ -91,7 +96,7 @@ fn remove_needless(function: &mut Function<'_>, context: &Context<'_, '_>) -> Ve
             saving: Some(saving.into()),
             ..opinion(context.setting.options.model, true, "some lane is always active here".into())
         };
-        function.decide_branch(block, skip.is_out_of_line);
+        remove(function, skip);
         function.settle(block);
         function.prune(skip.join);
         judgements.push(Judgement { block, line, visits, opinion });

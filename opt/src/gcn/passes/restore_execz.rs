@@ -25,7 +25,7 @@ use crate::gcn::repair;
 
 /// The most items and blocks in a region.
 const LONGEST: usize = 400;
-/// A new branch must be expected to save this many cycles a visit.
+/// A new branch must be expected to save a stall of this many cycles a visit.
 const LEAST_SAVING: f64 = 1.0;
 
 /// A skip to insert.
@@ -96,7 +96,8 @@ fn consider(
 ) -> Option<Insertion> {
     let function = finder.function;
     let (from, line) = (finder.start(mask)?, function[finder.block].items[mask].number());
-    let probability = hardware.for_slowest(smoothed(site.visits() - site.none, site.visits()));
+    let counts = function.mix.empty(site);
+    let probability = smoothed(counts.fallen, counts.visits());
     let planned = finder
         .region(from)
         .and_then(|(to, region)| Ok((to, repair::prepare_skip(function, from, to, &region)?, region)));
@@ -112,11 +113,10 @@ fn consider(
     weighing.allow_any_layout(context.setting);
     weighing.charge(-f64::from(hardware.costs.turn()) * prelude.len() as f64);
     let saving = -weighing.saving(probability);
-    let (inserts, reason) = context.choose(line, saving, LEAST_SAVING);
+    let (inserts, reason) = context.choose(line, saving, hardware.worth(LEAST_SAVING, 0.0));
     let decision = context.record(line, if inserts { Verdict::Inserted } else { Verdict::Kept }, reason);
     (decision.probability, decision.saving, decision.visits) =
         (Some(probability), Some(saving), Some(site.visits()));
-    let counts = Counts { taken: site.none, fallen: site.visits() - site.none };
     inserts.then_some(Insertion { from, to, prelude, counts, line })
 }
 

@@ -127,3 +127,12 @@ kernel:
 .Ljoin:
     s_endpgm
 ; gives: s_load_dword s6* / s_nop 0 / s_load_dword s4*
+; --- a stall that counted across the skip
+; targets: gfx1100
+    s_delay_alu instid0(VALU_DEP_1) | instskip(SKIP_1) | instid1(VALU_DEP_1)
+    v_add_f32 v1, v5, v5
+    s_cbranch_execz .Ljoin
+    v_add_f32 v1, v1, v1
+.Ljoin:
+    s_endpgm
+; gives: v_add_f32 v1, v5, v5 / s_delay_alu instid0(VALU_DEP_1) / v_add_f32 v1, v1, v1

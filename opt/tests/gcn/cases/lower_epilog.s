@@ -20,3 +20,14 @@ kernel:
 .Lnext:
     s_endpgm
 ; gives: s_branch .Lentry / .p2align 8 / .Lentry: / .Lnext:
+; --- also with debug information
+kernel:
+    s_branch .Lentry
+    .loc 0 0 0
+.Ltmp1:
+    .p2align 8
+.Lentry:
+    s_branch .Lnext                     ; expect: removed
+.Lnext:
+    s_endpgm
+; gives: s_branch .Lentry / .loc 0 0 0 / .Ltmp1: / .p2align 8 / .Lentry: / .Lnext:

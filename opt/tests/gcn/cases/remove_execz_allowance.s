@@ -52,3 +52,12 @@
     s_mov_b32 s10, 1
 .Ljoin:
     s_setpc_b64 s[30:31]
+; --- only a compiler's signature counts
+; safety: default
+; models: measured
+    s_and_saveexec_bW M12, VCC
+    s_cbranch_execz .Ljoin              ; expect: blocked live
+    s_mov_b32 s10, 1
+.Ljoin:
+    s_setpc_b64 s[30:31]
+    .ident "written by hand"

@@ -10,6 +10,7 @@ mod executor;
 mod float_mode;
 mod image;
 mod journal;
+mod longest;
 mod matrix;
 mod observer;
 mod parallel;
@@ -54,8 +55,9 @@ pub(crate) fn perform(
         Task::Profile(sites) => {
             let mut profiler = Profiler::new(&program.image.insts);
             let outcome = run.each_launch(|executor, _| {
-                profiler.start_launch();
-                executor.run_groups(0..executor.geometry.group_count(), &mut profiler)
+                executor.run_groups(0..executor.geometry.group_count(), &mut profiler)?;
+                profiler.end_launch();
+                Ok(())
             });
             *sites = profiler.into_sites();
             outcome

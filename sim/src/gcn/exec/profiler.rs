@@ -1,6 +1,7 @@
 //! Counts the lanes that enter at each branch and each write of EXEC.
 
 use super::image::Placed;
+use super::longest::{Longest, Tally};
 use super::observer::Observer;
 use crate::gcn::{Condition, Flow, Reg};
 use crate::{InstId, Site, SiteKind, WaveSize};
@@ -13,12 +14,13 @@ enum Role {
     UniformBranch,
 }
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Default)]
 struct WaveState {
     /// The write of EXEC whose result the next instruction will show, and the mask before it.
     pending: Option<(usize, u64)>,
     /// The lanes active before or after the latest write.
     offered: u64,
+    tally: Tally,
 }
 
 pub(super) struct Profiler {
@@ -26,6 +28,7 @@ pub(super) struct Profiler {
     roles: Vec<Role>,
     sites: Vec<Site>,
     waves: Vec<WaveState>,
+    longest: Longest,
     group: [u32; 3],
     wave: usize,
     inst: usize,
@@ -48,11 +51,17 @@ impl Profiler {
             Site { inst: InstId(id), line: placed.line, kind, ..Site::default() }
         };
         let sites = insts.iter().zip(&roles).zip(0..).map(site).collect();
-        Profiler { roles, sites, waves: Vec::new(), group: [0; 3], wave: 0, inst: 0, exec: 0 }
+        let longest = Longest::default();
+        Profiler { roles, sites, waves: Vec::new(), longest, group: [0; 3], wave: 0, inst: 0, exec: 0 }
     }
 
-    pub fn start_launch(&mut self) {
-        self.waves.clear();
+    pub fn end_launch(&mut self) {
+        self.end_group();
+        self.longest.end_launch(&mut self.sites);
+    }
+
+    fn end_group(&mut self) {
+        self.waves.drain(..).for_each(|wave| self.longest.offer(wave.tally));
     }
 
     pub fn into_sites(self) -> Vec<Site> {
@@ -68,7 +77,7 @@ impl Profiler {
 impl Observer for Profiler {
     fn wave(&mut self, group: [u32; 3], wave: usize) {
         if std::mem::replace(&mut self.group, group) != group {
-            self.waves.clear();
+            self.end_group();
         }
         self.waves.resize(self.waves.len().max(wave + 1), WaveState::default());
         self.wave = wave;
@@ -78,9 +87,11 @@ impl Observer for Profiler {
     fn instruction(&mut self, inst: InstId, exec: u64) {
         (self.inst, self.exec) = (inst.0 as usize, exec);
         let wave = &mut self.waves[self.wave];
+        wave.tally.instructions += 1;
         if let Some((write, before)) = wave.pending.take() {
             wave.offered = before | exec;
             self.sites[write].record(wave.offered, exec, false);
+            wave.tally.record(write, exec != 0, false);
         }
         if self.roles[self.inst] == Role::ExecWrite {
             wave.pending = Some((self.inst, exec));
@@ -89,10 +100,16 @@ impl Observer for Profiler {
 
     #[inline(always)]
     fn branch(&mut self, taken: bool) {
-        let site = &mut self.sites[self.inst];
+        let (site, wave) = (&mut self.sites[self.inst], &mut self.waves[self.wave]);
         match self.roles[self.inst] {
-            Role::ExecBranch => site.record(self.waves[self.wave].offered | self.exec, self.exec, taken),
-            Role::UniformBranch => site.record_uniform(self.exec, taken),
+            Role::ExecBranch => {
+                site.record(wave.offered | self.exec, self.exec, taken);
+                wave.tally.record(self.inst, self.exec != 0, taken);
+            }
+            Role::UniformBranch => {
+                site.record_uniform(self.exec, taken);
+                wave.tally.record(self.inst, !taken, taken);
+            }
             Role::ExecWrite | Role::Other => {}
         }
     }

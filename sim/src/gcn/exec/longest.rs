@@ -1,0 +1,57 @@
+//! Keeps the counts of the few waves of a launch that ran the most instructions.
+
+use hashbrown::HashMap;
+
+use crate::Site;
+
+const KEPT: usize = 4;
+
+/// One wave's visits to one site.
+#[derive(Clone, Copy, Default)]
+struct Visits {
+    all: u64,
+    none: u64,
+    taken: u64,
+}
+
+/// What one wave did.
+#[derive(Clone, Default)]
+pub(super) struct Tally {
+    pub instructions: u64,
+    sites: HashMap<usize, Visits>,
+}
+
+impl Tally {
+    pub fn record(&mut self, site: usize, enters: bool, taken: bool) {
+        let visits = self.sites.entry(site).or_default();
+        visits.all += 1;
+        visits.none += u64::from(!enters);
+        visits.taken += u64::from(taken);
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Longest {
+    /// Longest first; of equals, the earlier first.
+    kept: Vec<Tally>,
+    waves: u64,
+}
+
+impl Longest {
+    pub fn offer(&mut self, wave: Tally) {
+        self.waves += 1;
+        self.kept.insert(self.kept.partition_point(|kept| kept.instructions >= wave.instructions), wave);
+        self.kept.truncate(KEPT);
+    }
+
+    /// Adds their counts to the sites, as if all the launch's waves had been like them.
+    pub fn end_launch(&mut self, sites: &mut [Site]) {
+        let Longest { kept, waves } = std::mem::take(self);
+        let scale = waves / kept.len().max(1) as u64;
+        for (site, visits) in kept.into_iter().flat_map(|wave| wave.sites) {
+            sites[site].longest_visits += scale * visits.all;
+            sites[site].longest_none += scale * visits.none;
+            sites[site].longest_taken += scale * visits.taken;
+        }
+    }
+}
