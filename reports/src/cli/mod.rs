@@ -54,7 +54,7 @@ impl Cli {
             Command::Run(args) => args.execute(),
             Command::Profile(args) => args.execute(),
             Command::Opt(args) => args.execute(),
-            Command::Explain(args) => args.execute(),
+            Command::Explain(args) => args.execute(self.json),
             Command::Diff(args) => args.execute(),
             Command::Compare(args) => args.execute(),
             Command::Tune(args) => args.execute(),

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use serde_json::json;
+use serde_json::{Value, json};
 use wavetune_opt::{Decision, Opinion, Skip};
 
 use crate::cli::flags::{self, MachineFlags, ModelFlags, SourceFlags};
@@ -37,7 +37,8 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn execute(&self) -> Result<Reply> {
+    /// Makes only the form that is asked for: on a large kernel each costs more than the analysis.
+    pub fn execute(&self, as_json: bool) -> Result<Reply> {
         let program = Program::from(self.source.open(&self.file, self.target.as_deref())?);
         let target = program.code.target();
         let profile = flags::read_profile(self.profile.as_deref(), &program.code)?;
@@ -46,6 +47,11 @@ impl Args {
         (options.profile, options.machine) = (profile.as_ref(), Some(&machine));
         let explanation =
             wavetune_opt::explain(&program.code, &options).map_err(|error| program.locate(error))?;
+        if as_json {
+            let mut json = json!(explanation);
+            json["target"] = target.to_string().into();
+            return Ok(Reply::done(String::new(), json));
+        }
 
         let mut document = Document::default();
         explanation.skips.iter().for_each(|skip| describe(&mut document, &program.name, skip));
@@ -58,9 +64,7 @@ impl Args {
             "{skips} on {target}, under {safety} safety. P is the chance that a wave enters the region; removal \
              pays from the break-even P up. Costs are in each model's own units."
         ));
-        let mut json = json!(explanation);
-        json["target"] = target.to_string().into();
-        Ok(Reply::done(document.to_text(), json))
+        Ok(Reply::done(document.to_text(), Value::Null))
     }
 }
 

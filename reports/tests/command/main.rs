@@ -3,6 +3,7 @@
 mod bad_input;
 mod compare;
 mod formats;
+mod passes;
 mod single;
 mod tune;
 
