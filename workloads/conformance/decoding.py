@@ -34,11 +34,13 @@ def _check(wavetune: Wavetune, program: Program, target: Target) -> list[Outcome
     except RefusedError:
         return [Outcome(program.name, Status.SKIPPED, "LLVM does not compile it")]
 
+    # The two forms place constant tables differently, and literals hold their addresses.
+    has_tables = "fixup" in text
+
     def listing(path: Path) -> list[str]:
         printed = wavetune.call("opt", path, "--target", target.name, "--passes", "none")
         lines = printed.split("\t.type .Ltables")[0].splitlines()
-        # The two forms place constant tables differently, and literals hold their addresses.
-        return [line for line in lines if "fixup" not in text or not _LITERAL.match(line)]
+        return [line for line in lines if not (has_tables and _LITERAL.match(line))]
 
     def compare() -> None:
         with scratch() as folder:
