@@ -42,7 +42,9 @@ seed() {
 
 cargo fuzz build --fuzz-dir . --sanitizer none --codegen-units 16
 status=0
-for name in ${*:-$(cargo fuzz list --fuzz-dir .)}; do
+names=("$@")
+[ $# -gt 0 ] || mapfile -t names < <(cargo fuzz list --fuzz-dir .)
+for name in "${names[@]}"; do
     seed "$name"
     cargo fuzz run --fuzz-dir . --sanitizer none --codegen-units 16 "$name" -- \
         -timeout=20 -max_total_time="${FUZZ_SECONDS:-300}" -print_final_stats=1 || status=1
