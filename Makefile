@@ -28,7 +28,7 @@ lint: tools
 	RUSTDOCFLAGS='-D warnings' $(CARGO) doc --locked --workspace --no-deps
 	cd workloads/conformance && "$(VENV)/ruff" check && "$(VENV)/ruff" format --check
 	cd workloads && "$(VENV)/mypy" --config-file conformance/mypy.ini -p conformance
-	shellcheck .ci/run reports/examples/*.slurm reports/fuzz/*.sh workloads/conformance/*.sh
+	shellcheck .ci/run reports/examples/*.slurm reports/fuzz/*.sh workloads/conformance/*.sh sim/tests/r600/fixtures/*.sh
 
 # Oclgrind and PoCL are run side by side if they are installed.
 bench:

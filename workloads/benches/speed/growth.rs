@@ -62,9 +62,9 @@ pub fn scaling(workloads: &[Workload]) -> Result<()> {
 /// Each size runs in a process of its own, as the allocator would otherwise reuse earlier runs' pages.
 pub fn memory(_: &[Workload]) -> Result<()> {
     println!("Peak memory beyond the buffers, in MB, on {}", TARGETS[1]);
-    println!("{:<12}{:>12}{:>10}{:>13}{:>8}", "workload", "work-items", "buffers", "two threads", "timed");
+    println!("{:<12}{:>12}{:>10}{:>13}{:>8}", "workload", "size", "buffers", "two threads", "timed");
     for (name, size) in
-        [("guarded", 1 << 14), ("guarded", 1 << 20), ("reduce", 1 << 22), ("collatz", 1 << 18)]
+        [("guarded", 1 << 14), ("guarded", 1 << 20), ("reduce", 1 << 22), ("matmul", 512)]
     {
         if !Command::new(std::env::current_exe()?).args([CHILD, name, &size.to_string()]).status()?.success()
         {
