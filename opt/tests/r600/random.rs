@@ -66,8 +66,9 @@ fn deep_and_tangled_graphs_keep_their_results_and_grow_little() {
             Code::R600(module) => module.code_bytes().unwrap(),
             _ => unreachable!(),
         };
-        // Guards copy nothing. Threading may triple a function, and cloning quadruple that.
-        assert!(all.iter().all(|one| bytes(one) <= 12 * bytes(&all[0])), "seed {seed}");
+        // Guards copy nothing. Threading may triple a function, and cloning quadruple that and add
+        // 400 instructions, of at most five words.
+        assert!(all.iter().all(|one| bytes(one) <= 12 * bytes(&all[0]) + 400 * 40), "seed {seed}");
     }
 }
 

@@ -14,9 +14,11 @@ use crate::r600::tree::{Relation, Test};
 /// How far back the comparison is looked for.
 const LOOK_BACK: usize = 32;
 
-/// Each comparison, with its predicate form, then the form of its negation and whether that swaps the
-/// sources. An ordering of floats has no negation, because a NaN fails both.
-const FORMS: &[(Op, Op, Option<(Op, bool)>)] = &[
+/// The opposite predicate, and whether it takes the sources swapped.
+type Negation = Option<(Op, bool)>;
+
+/// Each comparison with its predicate form. An ordering of floats has no negation, as a NaN fails both.
+const FORMS: &[(Op, Op, Negation)] = &[
     (Op::SetEInt, Op::PredEInt, Some((Op::PredNeInt, false))),
     (Op::SetNeInt, Op::PredNeInt, Some((Op::PredEInt, false))),
     (Op::SetGtInt, Op::PredGtInt, Some((Op::PredGeInt, true))),
