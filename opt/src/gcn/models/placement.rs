@@ -186,7 +186,7 @@ impl<'h> Placement<'h> {
             let start = self.spots[to.index()].start;
             // A target at the start of a fetch block has all of it to run while the next one comes.
             f64::from(costs.taken(from.abs_diff(start)))
-                + if start % FETCH_BLOCK == 0 { 0.0 } else { refill(to) }
+                + if start.is_multiple_of(FETCH_BLOCK) { 0.0 } else { refill(to) }
         };
         let (after, untaken) = (end + BRANCH_BYTES, f64::from(costs.not_taken()));
         let padding = |to: BlockId| (self.spots[to.index()].padding / 4 * u64::from(costs.turn())) as f64;
