@@ -9,8 +9,8 @@ use crate::{Source, SourceOptions, Stage, Toolchain};
 /// The target, name and contents of each file that `make kernels` wrote.
 static GENERATED: &[(&str, &str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/generated.rs"));
 
-/// Processors for which LLVM emits the same instructions as for the first, in every built-in.
-/// An ignored test, which needs LLVM, checks that.
+/// Processors for which LLVM emits the same instructions as for the first, in every built-in
+/// that they can borrow. An ignored test, which needs LLVM, checks that.
 const SAME_CODE: &[&[&str]] = &[
     &["gfx900", "gfx902", "gfx909", "gfx90c"],
     &["gfx1030", "gfx1031", "gfx1032", "gfx1033", "gfx1034", "gfx1035", "gfx1036"],
@@ -18,6 +18,9 @@ const SAME_CODE: &[&[&str]] = &[
     &["gfx1200", "gfx1201"],
     &["cypress", "juniper", "redwood", "sumo", "barts", "turks"],
 ];
+
+/// The exceptions: the relatives get another schedule and other registers.
+const NOT_LENT: &[(&str, &str)] = &[("cypress", "raytrace")];
 
 impl Builtin {
     pub fn source(&self, options: &SourceOptions) -> Result<Source> {
@@ -58,7 +61,8 @@ impl Builtin {
         let Some(bytes) = embedded(&folder, &file) else {
             return Err(Error::inexpressible(format!("LLVM cannot compile `{}` for {target}", self.name)));
         };
-        Ok(Some(String::from_utf8_lossy(bytes).replace(donor, processor)))
+        let suits = donor == processor || !NOT_LENT.contains(&(donor, self.name));
+        Ok(suits.then(|| String::from_utf8_lossy(bytes).replace(donor, processor)))
     }
 
     fn compile(&self, target: Target, stage: Stage, toolchain: &Toolchain) -> Result<Vec<u8>> {

@@ -121,6 +121,10 @@ fn a_close_relative_runs_with_no_compiler_and_a_distant_one_says_what_it_needs()
         assert_eq!(source(target).unwrap().code.target().to_string(), target);
     }
     assert_says(&source("gfx803").unwrap_err(), "must be compiled for gfx803");
+
+    let mut options = SourceOptions::for_target("juniper".parse().unwrap());
+    options.toolchain.llvm = Some("/nowhere".into());
+    assert_says(&builtin("raytrace").source(&options).unwrap_err(), "must be compiled for juniper");
 }
 
 #[test]
