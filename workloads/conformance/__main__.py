@@ -55,7 +55,7 @@ def _jobs(options: argparse.Namespace) -> list[Job]:
 
 
 def _run(jobs: list[Job], options: argparse.Namespace) -> Tally:
-    tally = Tally(options.sample)
+    tally = Tally()
     pool = ThreadPoolExecutor(options.jobs)
     try:
         results = pool.map(lambda job: list(job.work()), jobs)

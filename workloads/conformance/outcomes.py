@@ -27,11 +27,16 @@ class Outcome:
 
 @dataclass(frozen=True)
 class Row:
-    """A line of the table. At least `bar` percent of the cases not skipped must pass."""
+    """A line of the table. At least `bar` percent of the cases not skipped must pass.
+
+    A part of a suite is too small for a rate, as one known failure could take it under the bar.
+    There, every failure must have a known cause.
+    """
 
     suite: str
     target: str
     bar: float = 100
+    is_part: bool = False
 
 
 @dataclass(frozen=True)
@@ -44,15 +49,14 @@ class Job:
 
 
 class Tally:
-    def __init__(self, is_sample: bool) -> None:
-        self._is_sample = is_sample
+    def __init__(self) -> None:
         self.rows: dict[Row, list[Outcome]] = defaultdict(list)
 
     def meets_bar(self, row: Row) -> bool:
         counts = Counter(outcome.status for outcome in self.rows[row])
-        # A sample is too small for a rate: one known failure could take it under the bar.
-        known = 0 if self._is_sample else counts[Status.EXPLAINED]
-        run = counts[Status.PASSED] + counts[Status.FAILED] + known
+        if row.is_part:
+            return counts[Status.PASSED] > 0 and counts[Status.FAILED] == 0
+        run = counts[Status.PASSED] + counts[Status.FAILED] + counts[Status.EXPLAINED]
         return run > 0 and 100 * counts[Status.PASSED] >= row.bar * run
 
     def table(self) -> str:
@@ -62,7 +66,8 @@ class Tally:
             passed, skipped = counts[Status.PASSED], counts[Status.SKIPPED]
             failed = len(outcomes) - passed - skipped
             rate = f"{10000 * passed // (passed + failed) / 100:.2f}%" if passed + failed else "-"
-            bar = f"{row.bar:g}%" + ("" if self.meets_bar(row) else " MISSED")
+            bar = "known failures only" if row.is_part else f"{row.bar:g}%"
+            bar += "" if self.meets_bar(row) else " MISSED"
             cells = (row.suite, row.target, passed, failed, skipped, rate, bar)
             lines.append(f"| {' | '.join(map(str, cells))} |")
         return "\n".join(lines)

@@ -53,7 +53,7 @@ def jobs(wavetune: Wavetune, is_sample: bool) -> Iterator[Job]:
         for number, target in enumerate(build.targets):
             # Each target starts elsewhere in the list, so that together they cover more of it.
             for program in everything[number * 7 % every :: every]:
-                row = Row(build.suite, target.name, build.bar)
+                row = Row(build.suite, target.name, build.bar, is_part=every > 1)
                 yield Job(row, program.name, partial(_run, wavetune, program, target, build))
 
 
