@@ -37,6 +37,8 @@ struct Errors {
     /// Against the fastest pass over the same stretch. The replay is of a wave alone, and waves that were
     /// not traced can only have slowed a pass.
     fastest: Vec<f64>,
+    /// Of the best fixed time for each stretch, chosen with hindsight. No replay of a lone wave does better.
+    floor: Vec<f64>,
     /// The absolute errors and the hardware's cycles, summed.
     missed_cycles: u64,
     cycles: u64,
@@ -57,9 +59,9 @@ pub fn replay(folder: &Path) -> Result<bool> {
         let stretches = stretches(&folder.join(name), target).map_err(|error| format!("{name}: {error}"))?;
         report(name, stretches, targets.entry(target).or_default());
     }
-    println!("\ntarget   passes  mean error  weighted by cycles  against the fastest passes");
+    println!("\ntarget   passes  mean error  weighted by cycles  against the fastest passes  least possible");
     let mut agrees = true;
-    for (target, Errors { own, fastest, missed_cycles, cycles }) in targets {
+    for (target, Errors { own, fastest, floor, missed_cycles, cycles }) in targets {
         let percent = |errors: &[f64]| 100.0 * errors.iter().sum::<f64>() / errors.len() as f64;
         let (passes, own, fastest) = (own.len(), percent(&own), percent(&fastest));
         let verdict = match (own <= LIMIT_PERCENT, fastest <= LIMIT_PERCENT) {
@@ -68,7 +70,10 @@ pub fn replay(folder: &Path) -> Result<bool> {
             (false, false) => "FAILED",
         };
         let weighted = 100.0 * missed_cycles as f64 / cycles as f64;
-        println!("{target:<8} {passes:>6} {own:>10.1}% {weighted:>18.1}% {fastest:>26.1}%  {verdict}");
+        let floor = percent(&floor);
+        println!(
+            "{target:<8} {passes:>6} {own:>10.1}% {weighted:>18.1}% {fastest:>26.1}% {floor:>14.1}%  {verdict}"
+        );
         agrees &= own.min(fastest) <= LIMIT_PERCENT;
     }
     Ok(agrees)
@@ -144,6 +149,9 @@ fn report(name: &str, stretches: BTreeMap<(u64, u64), Stretch>, errors: &mut Err
             errors.missed_cycles += ours.abs_diff(theirs);
             errors.cycles += theirs;
         }
+        let total = |guess: u64| hardware.iter().map(|&theirs| error(guess, theirs)).sum::<f64>();
+        let best = hardware.iter().copied().min_by(|&a, &b| total(a).total_cmp(&total(b))).unwrap_or(0);
+        errors.floor.extend(hardware.iter().map(|&theirs| error(best, theirs)));
         hardware.sort_unstable();
         let (count, span) = (hardware.len(), format!("{first}..{last}"));
         let [fastest, median, slowest] = [0, count / 2, count - 1].map(|index| hardware[index]);
