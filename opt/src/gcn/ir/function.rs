@@ -249,9 +249,9 @@ impl<'m> Function<'m> {
         for block in self.layout() {
             let mut start = None;
             for item in self[block].all_items() {
-                if let Some(inst) = item.inst() {
+                if item.size() > 0 {
                     start.get_or_insert(address);
-                    address += u64::from(inst.size());
+                    address += item.size();
                 } else if let Some(boundary) = item.alignment() {
                     address = address.next_multiple_of(boundary.into());
                 }

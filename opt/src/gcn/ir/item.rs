@@ -10,8 +10,8 @@ const EXEC: Reg = Reg::scalar(126, 2);
 /// One line of a block.
 #[derive(Clone, Debug)]
 pub(crate) enum Item<'m> {
-    /// A line of the input, with its id if it is an instruction.
-    Source(&'m Line, Option<InstId>),
+    /// A line of the input, with its id and its size in bytes if it is an instruction.
+    Source(&'m Line, Option<InstId>, u32),
     /// A line that a pass wrote, with the input line that it stands for.
     New(Rc<Line>, LineNumber),
     /// Where an instruction was, until the hazards around it have been looked at.
@@ -27,7 +27,7 @@ impl<'m> Item<'m> {
 
     pub fn line(&self) -> Option<&Line> {
         match self {
-            Item::Source(line, _) => Some(line),
+            Item::Source(line, ..) => Some(line),
             Item::New(line, _) => Some(line),
             Item::Gap { .. } => None,
         }
@@ -38,12 +38,17 @@ impl<'m> Item<'m> {
     }
 
     pub fn id(&self) -> Option<InstId> {
-        if let Item::Source(_, id) = self { *id } else { None }
+        if let Item::Source(_, id, _) = self { *id } else { None }
+    }
+
+    /// The bytes of its instruction, or 0.
+    pub fn size(&self) -> u64 {
+        u64::from(if let Item::Source(.., size) = self { *size } else { self.inst().map_or(0, Inst::size) })
     }
 
     pub fn number(&self) -> LineNumber {
         match self {
-            Item::Source(line, _) => line.number(),
+            Item::Source(line, ..) => line.number(),
             Item::New(_, number) => *number,
             Item::Gap { .. } => LineNumber(0),
         }

@@ -35,8 +35,9 @@ pub(crate) struct Source<'m> {
 impl<'m> Source<'m> {
     pub fn new(module: &'m Module) -> Source<'m> {
         let mut ids = (0..).map(InstId);
-        let items =
-            module.lines().iter().map(|line| Item::Source(line, line.inst().and_then(|_| ids.next())));
+        let items = module.lines().iter().map(|line| {
+            Item::Source(line, line.inst().and_then(|_| ids.next()), line.inst().map_or(0, Inst::size))
+        });
         let mut source = Source {
             module,
             items: items.collect(),

@@ -74,7 +74,7 @@ impl<'h> Placement<'h> {
             };
             let lead = block.items.iter().take_while(|item| item.inst().is_none());
             nodes[id.index()] = Node {
-                bytes: block.insts().map(|inst| u64::from(inst.size())).sum(),
+                bytes: block.items.iter().map(Item::size).sum(),
                 alignment: lead.filter_map(Item::alignment).max().map(u64::from),
                 fallen_from: block.previous().filter(|&previous| function[previous].falls_through()),
                 visits: frequency.of(id) as f64,

@@ -42,6 +42,9 @@ pub(super) fn run(function: &mut Function<'_>, context: &mut Context<'_, '_>) {
 
 /// Judges every skip, removing each as it goes if the model says so.
 pub(crate) fn sweep(function: &mut Function<'_>, context: &Context<'_, '_>) -> Vec<Judgement> {
+    if function.layout().all(|block| SkipSite::at(function, block).is_none()) {
+        return Vec::new();
+    }
     let model = context.setting.options.model;
     let mut judgements = if model.is_compiler() { Vec::new() } else { remove_needless(function, context) };
     let (judge, may_move) = (Judge::new(function, context.setting), may_add_branches(function).is_ok());

@@ -40,6 +40,9 @@ struct Thread {
 }
 
 pub(super) fn run(function: &mut Function<'_>, context: &mut Context<'_, '_>) {
+    if function.layout().all(|block| function[block].branch().is_none()) {
+        return;
+    }
     let nonzero = Nonzero::new(function);
     let edges = function.layout().flat_map(|from| [(from, true), (from, false)]);
     let threads: Vec<_> =
