@@ -63,9 +63,7 @@ pub fn scaling(workloads: &[Workload]) -> Result<()> {
 pub fn memory(_: &[Workload]) -> Result<()> {
     println!("Peak memory beyond the buffers, in MB, on {}", TARGETS[1]);
     println!("{:<12}{:>12}{:>10}{:>13}{:>8}", "workload", "size", "buffers", "two threads", "timed");
-    for (name, size) in
-        [("guarded", 1 << 14), ("guarded", 1 << 20), ("reduce", 1 << 22), ("matmul", 512)]
-    {
+    for (name, size) in [("guarded", 1 << 14), ("guarded", 1 << 20), ("reduce", 1 << 22), ("matmul", 512)] {
         if !Command::new(std::env::current_exe()?).args([CHILD, name, &size.to_string()]).status()?.success()
         {
             println!("{name:<12}could not be measured");
