@@ -90,9 +90,7 @@ impl Kernel {
     pub fn rewrite(&self, options: &Options<'_>) -> Optimized {
         let optimized = optimize(&self.code, options).unwrap_or_else(|e| panic!("{e}\n{}", self.code));
         let mut got = self.start.clone();
-        let mut run = RunOptions::default();
-        run.budget = Some(2_000_000);
-        let outcome = optimized.code.run(&self.launches, &mut got, &run);
+        let outcome = optimized.code.run(&self.launches, &mut got, &RunOptions::default());
         let how = (options.strategy, options.thread_jumps, &options.params);
         assert!(
             outcome.is_ok() && got == self.want,
