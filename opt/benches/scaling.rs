@@ -1,8 +1,8 @@
 //! Times `optimize` and `explain` on large kernels, to show that they grow about linearly.
 
 use std::hint::black_box;
-use std::time::Instant;
 
+use cpu_time::ProcessTime;
 use wavetune_opt::{Options, explain, optimize};
 use wavetune_sim::{Argument, Code, Error, Launch, Memory, RunOptions};
 
@@ -58,14 +58,14 @@ fn kernel(body: &str, instructions: usize) -> String {
 }
 
 fn timed<T>(work: impl FnOnce() -> Result<T, Error>) -> Result<(T, f64), Error> {
-    let start = Instant::now();
+    let start = ProcessTime::now();
     let result = black_box(work()?);
     Ok((result, start.elapsed().as_secs_f64()))
 }
 
 fn main() -> Result<(), Error> {
     println!(
-        "{:<8} {:>12} {:>8} {:>10} {:>9}   (seconds)",
+        "{:<8} {:>12} {:>8} {:>10} {:>9}   (CPU seconds)",
         "kernel", "instructions", "read", "optimize", "explain"
     );
     for (name, body) in [("branchy", BRANCHY), ("flat", FLAT)] {
