@@ -11,7 +11,7 @@ pub struct RunOptions {
     /// The steps that one workgroup may take before it is reported as an endless loop. A scalar instruction
     /// is one step, and those that are slower to simulate count for more.
     pub budget: Option<u64>,
-    /// Whether to use the host's AVX2 and FMA, if it has them. Results do not depend on it.
+    /// Whether to use the host's AVX2 or AVX-512, if it has them. Results do not depend on it.
     pub host_simd: bool,
 }
 

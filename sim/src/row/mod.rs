@@ -1,10 +1,12 @@
 //! Register rows, and lane functions compiled into loops over whole rows.
 //!
 //! A table states what one lane computes, as a closure over typed values. [`row_op!`] turns that into
-//! two loops, one for AVX2 and FMA and one for any host, which give the same bits.
+//! loops for AVX-512, for AVX2 and for any host, which give the same bits.
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
+#[cfg(target_arch = "x86_64")]
+mod avx512;
 mod lane;
 mod simd;
 mod site;
@@ -93,6 +95,10 @@ pub(crate) type Sources<'a> = [&'a Row; 2 * SLOTS];
 /// Writes the low words, the high words and the flags of the first 32 lanes, or of all 64 if `wide`.
 pub(crate) type RowFn = fn(&mut Row, &mut Row, &mut Row, &Sources<'_>, bool);
 
+/// The same, for a host with certain features.
+#[cfg(target_arch = "x86_64")]
+type HostRowFn = unsafe fn(&mut Row, &mut Row, &mut Row, &Sources<'_>, bool);
+
 /// A lane function compiled for whole rows.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct RowOp {
@@ -103,7 +109,9 @@ pub(crate) struct RowOp {
     pub has_flag: bool,
     pub portable: RowFn,
     #[cfg(target_arch = "x86_64")]
-    pub avx2: unsafe fn(&mut Row, &mut Row, &mut Row, &Sources<'_>, bool),
+    pub avx2: HostRowFn,
+    #[cfg(target_arch = "x86_64")]
+    pub avx512: HostRowFn,
 }
 
 /// The result types of a lane function, which it only needs to see.
@@ -131,6 +139,20 @@ pub(crate) fn lane_count(wide: bool) -> usize {
     if wide { MAX_LANES } else { 32 }
 }
 
+/// Defines a function twice, as `avx2` and `avx512`, with the features that [`Simd::all`] looks for.
+macro_rules! for_each_level {
+    (fn $($rest:tt)*) => {
+        #[cfg(target_arch = "x86_64")]
+        #[target_feature(enable = "avx2,fma,bmi1,bmi2,lzcnt,popcnt,f16c")]
+        fn avx2 $($rest)*
+        #[cfg(target_arch = "x86_64")]
+        #[target_feature(enable = "avx2,fma,bmi1,bmi2,lzcnt,popcnt,f16c")]
+        #[target_feature(enable = "avx512f,avx512bw,avx512cd,avx512dq,avx512vl")]
+        fn avx512 $($rest)*
+    };
+}
+pub(crate) use for_each_level;
+
 /// Compiles `|a: f32, b: f32| a + b` into a [`RowOp`].
 macro_rules! row_op {
     (|$($arg:ident: $ty:ty),*| $body:expr) => {{
@@ -147,11 +169,11 @@ macro_rules! row_op {
                 Output::write($body, &mut low[lane], &mut high[lane], &mut flags[lane]);
             });
         }
-        #[cfg(target_arch = "x86_64")]
-        #[target_feature(enable = "avx2,fma,bmi1,bmi2,lzcnt,popcnt,f16c")]
-        fn avx2(low: &mut Row, high: &mut Row, flags: &mut Row, sources: &Sources<'_>, wide: bool) {
-            rows(low, high, flags, sources, wide)
-        }
+        $crate::row::for_each_level!(
+            fn(low: &mut Row, high: &mut Row, flags: &mut Row, sources: &Sources<'_>, wide: bool) {
+                rows(low, high, flags, sources, wide)
+            }
+        );
         let (output, has_flag) = $crate::row::outputs(|($($arg,)*): ($($ty,)*)| $body);
         RowOp {
             inputs: &[$(<$ty as Input>::TY),*],
@@ -160,6 +182,8 @@ macro_rules! row_op {
             portable: rows,
             #[cfg(target_arch = "x86_64")]
             avx2,
+            #[cfg(target_arch = "x86_64")]
+            avx512,
         }
     }};
 }

@@ -50,7 +50,7 @@ pub enum Flow<'a> {
 /// A parsed instruction. It prints as it was written, without its comment.
 #[derive(Clone, Debug)]
 pub struct Inst {
-    text: Box<str>,
+    pub(super) text: Box<str>,
     mnemonic: Box<str>,
     pub(crate) op: Option<&'static Op>,
     pub(super) target: Target,
@@ -59,6 +59,7 @@ pub struct Inst {
     modifiers: Vec<Modifier>,
     dual: Option<Box<Inst>>,
     pub(super) effects: Effects,
+    size: u32,
 }
 
 const PREFIXES: &[&str] =
@@ -72,6 +73,11 @@ impl Inst {
     }
 
     pub(super) fn read(text: &str, target: Target) -> Result<Inst, String> {
+        let inst = Inst::single_or_pair(text, target)?;
+        Ok(Inst { size: encoding::size(&inst), ..inst })
+    }
+
+    fn single_or_pair(text: &str, target: Target) -> Result<Inst, String> {
         let Some((first, second)) = text.split_once("::") else { return Inst::single(text, target) };
         let (first, second) = (Inst::single(first.trim(), target)?, Inst::single(second.trim(), target)?);
         if !first.mnemonic.starts_with("v_dual_") || !second.mnemonic.starts_with("v_dual_") {
@@ -110,6 +116,7 @@ impl Inst {
             modifiers,
             dual: None,
             effects: Effects::default(),
+            size: 0,
         };
         inst.check_operands()?;
         inst.effects = Effects::of(&inst);
@@ -188,7 +195,7 @@ impl Inst {
 
     /// Its encoded size in bytes.
     pub fn size(&self) -> u32 {
-        encoding::size(self)
+        self.size
     }
 
     /// Where control goes next.

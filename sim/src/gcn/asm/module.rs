@@ -101,14 +101,17 @@ impl Module {
         hash.update(self.target.to_string().as_bytes());
         let targets: HashSet<&str> =
             self.insts().filter_map(|(.., inst)| inst.operands().first()?.symbol()).collect();
+        let mut bytes = Vec::new();
         for line in self.lines.iter() {
-            let text = match line.statement() {
-                Statement::Label(name) if targets.contains(&**name) => format!("{name}:"),
-                Statement::Inst(inst) => inst.to_string(),
+            let (text, end) = match line.statement() {
+                Statement::Label(name) if targets.contains(&**name) => (&**name, ":\n"),
+                Statement::Inst(inst) => (&*inst.text, "\n"),
                 _ => continue,
             };
-            let bytes = text.bytes().filter(|b| !b.is_ascii_whitespace()).map(|b| b.to_ascii_lowercase());
-            hash.update(&bytes.chain([b'\n']).collect::<Vec<_>>());
+            bytes.clear();
+            bytes.extend(text.bytes().filter(|b| !b.is_ascii_whitespace()).map(|b| b.to_ascii_lowercase()));
+            bytes.extend_from_slice(end.as_bytes());
+            hash.update(&bytes);
         }
         hash.digest128()
     }

@@ -128,8 +128,7 @@ impl Wave {
     #[inline(always)]
     fn prepare(&mut self, step: &VectorStep, wide: bool) {
         for &Splat { into, register, constant } in &step.splats {
-            let value = self.scalars[usize::from(register)] | constant;
-            self.row_mut(into).update(wide, |_, _| value);
+            self.splat(into, self.scalars[usize::from(register)] | constant);
         }
         for &work in &step.prepare {
             match work {

@@ -4,13 +4,27 @@ use crate::gcn::{Bank, Reg};
 use crate::row::{Row, SLOTS, Simd};
 use crate::{FaultCause, WaveSize};
 
+const SPLAT_WAYS: usize = 8;
+const SPLATS: usize = 3 * SPLAT_WAYS + 2 * SLOTS - 3;
+
 /// An index into a wave's rows: a few temporaries for prepared operands, the VGPRs, and then the AGPRs.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct RowId(pub u16);
 
 impl RowId {
-    /// One for each word of the sources, and one for a VOPD result.
-    pub const TEMPORARIES: u16 = 2 * SLOTS as u16 + 1;
+    /// The rows that hold one value in every lane, after one for each word of the sources.
+    const FIRST_SPLAT: u16 = 2 * SLOTS as u16;
+    /// All of those, and one for a VOPD result.
+    pub const TEMPORARIES: u16 = RowId::FIRST_SPLAT + SPLATS as u16 + 1;
+
+    /// The row for a scalar that is word `slot` of the sources. No two words share one.
+    pub fn splat(slot: usize, register: u8, constant: u32) -> RowId {
+        let choice = (constant ^ u32::from(register)).wrapping_mul(0x9e37_79b9) as usize >> 24;
+        // Scalars are mostly the low words of the first three sources.
+        let index =
+            if slot < 3 { SPLAT_WAYS * slot + choice % SPLAT_WAYS } else { 3 * SPLAT_WAYS + slot - 3 };
+        RowId(RowId::FIRST_SPLAT + index as u16)
+    }
 
     pub fn vgpr(number: u16) -> RowId {
         RowId(RowId::TEMPORARIES + number)
@@ -229,6 +243,15 @@ impl Wave {
     #[inline(always)]
     pub fn row_mut(&mut self, id: RowId) -> &mut Row {
         &mut self.rows[id.index()]
+    }
+
+    /// Makes a row from [`RowId::splat`] hold `value`. It often does already, and stores are the scarce thing.
+    #[inline(always)]
+    pub fn splat(&mut self, id: RowId, value: u32) {
+        let row = &mut self.rows[id.index()];
+        if row[0] != value {
+            row.update(self.wide, |_, _| value);
+        }
     }
 
     /// Moves one of the results into the given lanes of a register.

@@ -72,6 +72,35 @@ pub fn opcodes() -> Vec<(&'static str, Fidelity)> {
 
 #[cfg(test)]
 mod tests {
+    use super::{OPS, Semantics};
+    use crate::row::{Row, Simd};
+
+    #[test]
+    fn every_vector_opcode_gives_the_same_bits_on_each_host_path() {
+        // Zeros, infinities, NaNs and denormals of each width, small integers, and random bits.
+        let edges =
+            [0, 1, 31, 32, 0x7c00, 0xfe00_8001, 0x7f80_0000, 0x7ff0_0000, 0x7f80_0001, 1 << 31, u32::MAX];
+        let word = |seed: usize| {
+            let bits = xxhash_rust::xxh3::xxh3_64(&seed.to_le_bytes());
+            edges.get(bits as usize % (2 * edges.len())).copied().unwrap_or((bits >> 32) as u32)
+        };
+        for round in 0..20 {
+            let rows: [Row; 8] = std::array::from_fn(|row| {
+                Row(std::array::from_fn(|lane| word(round << 9 | row << 6 | lane)))
+            });
+            for op in OPS.iter() {
+                let Semantics::Vector(row_op, _) = &op.semantics else { continue };
+                let mut results = Simd::all().map(|simd| {
+                    let mut result = [Row::ZERO; 3];
+                    simd.apply(row_op, result.each_mut(), &rows.each_ref(), true);
+                    result
+                });
+                let plain = results.next().unwrap();
+                assert!(results.all(|result| result == plain), "{}", op.name);
+            }
+        }
+    }
+
     #[test]
     fn no_opcode_is_declared_twice() {
         let twice: Vec<_> = super::OPS

@@ -57,7 +57,7 @@ impl VectorStep {
     fn splat(&mut self, slot: usize, value: Scalar, high: bool) {
         let (register, constant) =
             if high { (value.words.high, value.constant >> 32) } else { (value.words.low, value.constant) };
-        self.sources[slot] = RowId(slot as u16);
+        self.sources[slot] = RowId::splat(slot, register, constant as u32);
         self.splats.push(Splat { into: self.sources[slot], register, constant: constant as u32 });
     }
 
