@@ -43,8 +43,8 @@ fn refine(function: &Function<'_>, setting: &Setting<'_>, tries: usize) -> Optio
     };
     let mut plan = Plan::default();
     let (mut best, mut calls) = attempt(&plan);
-    // What the layout can add to a branch, or take from it.
-    let margin = hardware.worth(hardware.taken(u64::MAX) + hardware.refill, 0.0);
+    // Half the most that the layout can add to a branch, or take from it. Past that the site is the better judge.
+    let margin = hardware.worth(hardware.taken(u64::MAX) + hardware.refill, 0.0) / 2.0;
     let is_close = |call: &Decision| {
         matches!(call.pass, Pass::ThreadJumps | Pass::RemoveExecz | Pass::RestoreExecz)
             && (call.verdict.is_change() || call.verdict == Verdict::Kept)
