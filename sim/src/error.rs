@@ -148,9 +148,10 @@ pub enum FaultCause {
     MissingWait { register: String, load: LineNumber },
 }
 
-/// A hint such as "; did you mean `x`?" that names the candidate nearest to `name`.
-pub(crate) fn did_you_mean<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> String {
-    let name: String = name.chars().take(80).collect();
-    let nearest = candidates.into_iter().min_by_key(|c| strsim::damerau_levenshtein(&name, c));
+/// A hint such as "; did you mean `x`?" that names the candidate nearest to `name`, whatever their case.
+pub fn did_you_mean<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> String {
+    let name = name.chars().take(80).collect::<String>().to_lowercase();
+    let nearest =
+        candidates.into_iter().min_by_key(|c| strsim::damerau_levenshtein(&name, &c.to_lowercase()));
     nearest.map(|c| format!("; did you mean `{c}`?")).unwrap_or_default()
 }

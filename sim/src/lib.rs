@@ -46,6 +46,8 @@ mod timing;
 mod units;
 
 pub use code::Code;
+#[doc(hidden)]
+pub use error::did_you_mean;
 pub use error::{Error, ErrorKind, Fault, FaultCause, Unsupported};
 pub use launch::{Argument, Kernel, Launch, Parameter, ParameterKind};
 pub use machine::{Limiter, Machine, MachineParameter, Occupancy};
