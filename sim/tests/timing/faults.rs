@@ -33,6 +33,11 @@ fn a_missing_wait_is_reported_with_both_lines() {
         ("gfx1030", "LOAD2 | STORE | s_waitcnt vmcnt(1) | USE2", Some((1, 4))),
         ("gfx900", "LOAD2 | s_mov_b64 exec, 0 | LOAD3 | s_waitcnt vmcnt(1) | s_mov_b64 exec, 1 | USE2", None),
         ("gfx900", "global_load_short_d16 v2, v1, s[4:5] | global_load_short_d16_hi v2, v1, s[4:5]", None),
+        (
+            "gfx1100",
+            "global_load_d16_b16 v2, v1, s[4:5] | v_dual_mov_b32 v8, v1 :: v_dual_mov_b32 v9, v2",
+            Some((1, 2)),
+        ),
         ("gfx900", "ds_read_b32 v2, v1 | ds_read_b32 v3, v1 | s_waitcnt lgkmcnt(1) | USE2", None),
         ("gfx900", "ds_bpermute_b32 v2, v1, v0 | USE2", Some((1, 2))),
         // Scalar loads return in any order.

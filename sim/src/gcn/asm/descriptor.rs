@@ -2,7 +2,7 @@
 
 use hashbrown::HashMap;
 
-use super::{Bank, Module, Operand, Symbols};
+use super::{Bank, Inst, Module, Operand, Symbols};
 use crate::{Error, LineNumber, Target};
 
 /// The registers and LDS that a kernel holds while it runs.
@@ -81,8 +81,7 @@ fn with_registers_used(expression: &str, module: &Module, line: LineNumber) -> S
             {
                 count = super::expr::constant(value).unwrap_or(0);
             }
-            let insts = earlier.inst().into_iter().flat_map(|inst| std::iter::once(inst).chain(inst.dual()));
-            let regs = insts.flat_map(|inst| inst.operands()).filter_map(Operand::reg);
+            let regs = earlier.inst().into_iter().flat_map(Inst::all_operands).filter_map(Operand::reg);
             let named = regs.filter(|reg| reg.bank == bank && reg.first < size);
             count = named.fold(count, |count, reg| count.max((reg.first + reg.count).into()));
         }

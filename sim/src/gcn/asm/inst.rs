@@ -78,7 +78,13 @@ impl Inst {
     }
 
     fn single_or_pair(text: &str, target: Target) -> Result<Inst, String> {
-        let Some((first, second)) = text.split_once("::") else { return Inst::single(text, target) };
+        let Some((first, second)) = text.split_once("::") else {
+            let inst = Inst::single(text, target)?;
+            if inst.mnemonic.starts_with("v_dual_") {
+                return Err(format!("`{}` needs `::` and a second half", inst.mnemonic));
+            }
+            return Ok(inst);
+        };
         let (first, second) = (Inst::single(first.trim(), target)?, Inst::single(second.trim(), target)?);
         if !first.mnemonic.starts_with("v_dual_") || !second.mnemonic.starts_with("v_dual_") {
             return Err("`::` joins two `v_dual_` instructions".into());
@@ -93,7 +99,8 @@ impl Inst {
         let mnemonic = mnemonic.to_ascii_lowercase();
         let name = without_suffix(&mnemonic);
         let op = match name.strip_prefix("v_dual_") {
-            Some(half) => isa::lookup(&format!("v_{half}"), target),
+            Some(half) => isa::lookup(&format!("v_{half}"), target)
+                .filter(|op| matches!(op.semantics, Semantics::Vector(..))),
             None => isa::lookup(name, target),
         };
         let is_word = name.bytes().all(|b| b.is_ascii_alphanumeric() || b == b'_');
@@ -178,7 +185,7 @@ impl Inst {
         self.class
     }
 
-    /// The operands, as written.
+    /// The operands, as written. For a VOPD pair they are the first half's.
     pub fn operands(&self) -> &[Operand] {
         &self.operands
     }
@@ -191,6 +198,11 @@ impl Inst {
     /// The second half of a VOPD pair.
     pub fn dual(&self) -> Option<&Inst> {
         self.dual.as_deref()
+    }
+
+    /// The operands of both halves of a VOPD pair, or those of any other instruction.
+    pub(crate) fn all_operands(&self) -> impl Iterator<Item = &Operand> {
+        self.operands.iter().chain(self.dual().into_iter().flat_map(Inst::operands))
     }
 
     /// Its encoded size in bytes.

@@ -252,7 +252,7 @@ impl<'m> Image<'m> {
         layout.switch(".got");
         let mut slots = HashMap::new();
         for (_, placed) in &insts {
-            let operands = placed.inst.operands().iter().filter_map(|operand| operand.symbol());
+            let operands = placed.inst.all_operands().filter_map(|operand| operand.symbol());
             for (name, _) in operands.filter_map(|text| text.split_once("@gotpcrel32")) {
                 slots.entry(name).or_insert_with(|| {
                     let at = layout.take(0);
@@ -292,12 +292,13 @@ impl<'m> Image<'m> {
         self.by_address.get(&address).copied()
     }
 
-    /// The value of an expression or relocation in the literal of the instruction at `address`.
-    pub fn literal(&self, text: &str, address: u64) -> Result<i64, String> {
+    /// The value of an expression or relocation in an instruction's literal, which is its last word.
+    pub fn literal(&self, text: &str, placed: &Placed<'_>) -> Result<i64, String> {
         let Some((name, relocation)) = text.split_once('@') else { return self.symbols.evaluate(text) };
         let (kind, addend) = relocation.split_at(relocation.find(['+', '-']).unwrap_or(relocation.len()));
         let (kind, half) = kind.trim().split_once('@').unwrap_or((kind.trim(), "lo"));
-        let (symbol, place) = (self.symbols.evaluate(name)?, address as i64 + 4);
+        let symbol = self.symbols.evaluate(name)?;
+        let place = (placed.address + u64::from(placed.inst.size()) - 4) as i64;
         let value = match (kind, self.slots.get(name)) {
             ("abs32", _) => symbol,
             ("rel32", _) => symbol.wrapping_sub(place),

@@ -92,11 +92,8 @@ impl<'m> Program<'m> {
                 continue;
             }
             let inst = self.image.insts[index].inst;
-            let names = inst
-                .operands()
-                .iter()
-                .filter_map(|o| o.symbol())
-                .flat_map(|text| text.split(['@', '(', '-']));
+            let names =
+                inst.all_operands().filter_map(Operand::symbol).flat_map(|text| text.split(['@', '(', '-']));
             work.extend(
                 names
                     .filter_map(|name| self.image.entries.get(name.trim_matches('"')))
@@ -120,8 +117,7 @@ impl<'m> Program<'m> {
 const VGPR_BLOCK: u32 = 8;
 
 fn check_vgprs(placed: &Placed<'_>, vgprs: u32) -> Result<(), Error> {
-    let mut regs =
-        placed.inst.operands().iter().filter_map(Operand::reg).filter(|reg| reg.bank == Bank::Vector);
+    let mut regs = placed.inst.all_operands().filter_map(Operand::reg).filter(|reg| reg.bank == Bank::Vector);
     // A descriptor that gives no count has not been through the assembler.
     match regs.find(|reg| vgprs > 0 && reg.numbers().end > vgprs.next_multiple_of(VGPR_BLOCK) as usize) {
         Some(reg) => Err(Error::syntax(

@@ -2,7 +2,7 @@
 //! otherwise run, and give cycles for a program that cannot exist.
 
 use crate::Generation::{Gfx9, Gfx10, Gfx11, Gfx12};
-use crate::Target;
+use crate::{Target, WaveSize};
 
 /// Whether a target has a feature.
 type Has = fn(Target) -> bool;
@@ -14,7 +14,8 @@ const MNEMONICS: &[(&[&str], Has)] = &[
     (&["v_mfma_", "v_accvgpr_"], |t| t.cdna() > 0),
     (&["_nc_", "_co_ci_", "saveexec_b32", "s_clause", "s_waitcnt_vscnt"], |t| t.generation() >= Gfx10),
     (&["_sdwa"], |t| t.generation() <= Gfx10),
-    (&["v_dual_", "s_delay_alu", "v_wmma_", "_not1_"], |t| t.generation() >= Gfx11),
+    (&["v_dual_"], |t| t.generation() >= Gfx11 && t.wave() == WaveSize::Wave32),
+    (&["s_delay_alu", "v_wmma_", "_not1_"], |t| t.generation() >= Gfx11),
     (&["cnt_dscnt", "s_wait_loadcnt", "s_wait_kmcnt", "s_barrier_"], |t| t.generation() >= Gfx12),
 ];
 

@@ -106,7 +106,7 @@ fn used(inst: &Inst) -> impl Iterator<Item = Reg> {
 /// Whether `user` names only the half of `reg` that a 16-bit `load` leaves alone.
 fn uses_other_half(user: &Inst, load: &Inst, reg: Reg) -> bool {
     let loads_high = load.opcode().contains("_hi");
-    let mut named = user.operands().iter().filter(|operand| operand.reg().is_some_and(|r| r.overlaps(reg)));
+    let mut named = user.all_operands().filter(|operand| operand.reg().is_some_and(|r| r.overlaps(reg)));
     load.opcode().contains("d16") && named.all(|operand| operand.high == Some(!loads_high))
 }
 

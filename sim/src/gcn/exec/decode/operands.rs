@@ -50,8 +50,7 @@ impl<'d> Decoder<'d> {
     pub fn check_target(&self) -> Result<(), Error> {
         let (inst, target) = (self.inst, self.target);
         let modifier = inst.modifiers().iter().find(|modifier| lacks_modifier(target, &modifier.name));
-        let has_agprs =
-            inst.operands().iter().any(|o| o.reg().is_some_and(|reg| reg.bank == Bank::Accumulator));
+        let has_agprs = inst.all_operands().any(|o| o.reg().is_some_and(|reg| reg.bank == Bank::Accumulator));
         match modifier {
             _ if lacks_mnemonic(target, inst.mnemonic()) => {
                 Err(self.malformed(format!("is not in {target}")))
@@ -193,7 +192,7 @@ impl<'d> Decoder<'d> {
             Value::Symbol(text) => match text.strip_prefix("src_") {
                 Some(source) => self.aperture(source)?,
                 None => self.integer_bits(
-                    self.image.literal(text, self.placed.address).map_err(|why| self.malformed(why))?,
+                    self.image.literal(text, self.placed).map_err(|why| self.malformed(why))?,
                     ty,
                 )?,
             },
