@@ -150,9 +150,24 @@ impl<'d> Decoder<'d> {
         reg.map(RowId::of).ok_or_else(|| self.wrong_operand(index, count, "vector"))
     }
 
+    /// The same, for an operand that takes no modifier and cannot be a high half.
     pub fn rows(&self, index: usize, count: u16) -> Result<RowId, Error> {
+        self.refuse_high_half(index)?;
         self.refuse_modified(index)?;
         self.modified_rows(index, count)
+    }
+
+    /// The register of a 16-bit operand that takes no modifier.
+    pub fn half_row(&self, index: usize) -> Result<RowId, Error> {
+        self.refuse_modified(index)?;
+        self.modified_rows(index, 1)
+    }
+
+    pub fn refuse_high_half(&self, index: usize) -> Result<(), Error> {
+        if self.operand(index)?.high == Some(true) {
+            return Err(self.malformed(format!("cannot take a high half as operand {}", index + 1)));
+        }
+        Ok(())
     }
 
     fn refuse_modified(&self, index: usize) -> Result<(), Error> {

@@ -97,7 +97,7 @@ impl Decoder<'_> {
             Special::Swap => {
                 let side = |index| {
                     Ok::<_, Error>((
-                        self.rows(index, 1)?,
+                        self.half_row(index)?,
                         self.operand(index)?.high.map_or(Field::WORD, Field::half),
                     ))
                 };

@@ -120,7 +120,9 @@ impl Decoder<'_> {
             }
         }
 
-        if step.dest_words > 0 {
+        if op.output.is_some_and(Ty::is_16_bit) {
+            step.dest = self.half_row(0)?;
+        } else if step.dest_words > 0 {
             step.dest = self.rows(0, step.dest_words.into())?;
         }
         if op.has_flag {
@@ -166,6 +168,9 @@ impl Decoder<'_> {
         let operand = self.operand(index)?;
         let is_mixed_half = matches!(form, Form::Mix | Form::MixHigh) && bit(selects.op_sel_hi, slot);
         let ty = if is_mixed_half { Ty::F16 } else { step.op.inputs[slot] };
+        if !ty.is_16_bit() {
+            self.refuse_high_half(index)?;
+        }
         let words = 1 + usize::from(ty.is_wide());
         let picks_words = form == Form::Packed && ty.is_wide();
         let picked = [bit(selects.op_sel, slot), bit(selects.op_sel_hi, slot)];
