@@ -41,6 +41,7 @@ mod profile;
 pub mod r600;
 mod row;
 mod run;
+mod syntax;
 mod target;
 mod timing;
 mod units;

@@ -132,3 +132,21 @@ fn a_private_array_that_llc_moves_to_lds_has_room_there() {
     );
     assert!(Code::parse(&moved, None).unwrap().to_string().contains(".long 166120\n\t.long 1024\n"));
 }
+
+/// llc writes a table of equal bytes as `.zero COUNT,BYTE`. The others' bytes are what llvm-mc gives.
+#[test]
+fn tables_hold_what_the_assembler_would_put_there() {
+    for (directive, bytes) in [
+        (".zero 3,7", "7, 7, 7"),
+        (".space 2", "0, 0"),
+        (".2byte 010, 0b11", "8, 0, 3, 0"),
+        (r#".ascii "\x41\18", "\x141""#, "65, 1, 56, 65"),
+        (r#".string ";,""#, "59, 44, 0"),
+        (".float 1.0", "0, 0, 128, 63"),
+    ] {
+        let printed = parse("cypress", &format!("k:\nCF_END\nt:\n{directive}")).unwrap().to_string();
+        assert!(printed.ends_with(&format!(".byte {bytes}\n")), "{directive}: {printed}");
+    }
+    let error = parse("cypress", "k:\nCF_END\nt:\n.fill 2, 4, 1").unwrap_err();
+    assert_eq!(error.kind(), wavetune_sim::ErrorKind::Unsupported);
+}

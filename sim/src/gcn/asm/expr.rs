@@ -5,6 +5,7 @@ use std::sync::OnceLock;
 use hashbrown::HashMap;
 
 use super::{Module, Statement};
+use crate::syntax::{excerpt, integer};
 
 const MAX_DEPTH: u32 = 200;
 
@@ -30,19 +31,6 @@ const OPERATORS: &[Operator] = &[
     ("/", 6, i64::checked_div),
     ("%", 6, i64::checked_rem),
 ];
-
-/// Reads a decimal, hexadecimal, octal or binary integer of up to 64 bits.
-pub(crate) fn integer(text: &str) -> Option<i64> {
-    let digits = text.strip_prefix('-').unwrap_or(text);
-    let (radix, digits) = match digits.as_bytes() {
-        [b'0', b'x' | b'X', ..] => (16, &digits[2..]),
-        [b'0', b'b' | b'B', ..] => (2, &digits[2..]),
-        [b'0', _, ..] => (8, digits),
-        _ => (10, digits),
-    };
-    let magnitude = u64::from_str_radix(digits, radix).ok()? as i64;
-    Some(if text.starts_with('-') { magnitude.wrapping_neg() } else { magnitude })
-}
 
 /// The value of an expression that names no symbol.
 pub(super) fn constant(text: &str) -> Option<i64> {
@@ -98,7 +86,7 @@ struct Parser<'a, 'm> {
 
 impl<'a> Parser<'a, '_> {
     fn malformed(&self) -> String {
-        format!("malformed expression at `{}`", self.rest.chars().take(30).collect::<String>())
+        format!("malformed expression at `{}`", excerpt(self.rest))
     }
 
     fn eat(&mut self, token: &str) -> bool {

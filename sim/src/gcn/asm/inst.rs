@@ -3,9 +3,10 @@
 use std::fmt;
 
 use super::effects::Effects;
-use super::{Operand, Value, encoding, split_outside, wait};
+use super::{Operand, Value, encoding, wait};
 use crate::gcn::isa::{self, Class, Control, Form, Op, Semantics};
 use crate::row::Ty;
+use crate::syntax::{excerpt, split_outside};
 use crate::{Error, Generation, LineNumber, Target};
 
 /// A word after the operands, such as `glc` or `offset:16`.
@@ -105,7 +106,7 @@ impl Inst {
         };
         let is_word = name.bytes().all(|b| b.is_ascii_alphanumeric() || b == b'_');
         if op.is_none() && !(is_word && PREFIXES.iter().any(|prefix| name.starts_with(prefix))) {
-            return Err(format!("`{}` is not an instruction", mnemonic.chars().take(60).collect::<String>()));
+            return Err(format!("`{}` is not an instruction", excerpt(&mnemonic)));
         }
         let class = op.map_or_else(|| isa::class_by_prefix(name), |op| op.class);
         let (operands, modifiers) = match op {

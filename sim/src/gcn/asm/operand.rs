@@ -1,6 +1,7 @@
 //! Operands.
 
 use super::Reg;
+use crate::syntax::{excerpt, integer};
 
 /// What an operand names.
 #[derive(Clone, Debug, PartialEq)]
@@ -89,10 +90,7 @@ impl Operand {
         } else if let Some(number) = number(text) {
             number
         } else if !written.starts_with('"') && !is_balanced(written) {
-            return Err(format!(
-                "`{}` has unbalanced brackets",
-                written.chars().take(60).collect::<String>()
-            ));
+            return Err(format!("`{}` has unbalanced brackets", excerpt(written)));
         } else {
             // Labels keep their case, and an expression its sign.
             return Ok(Operand::plain(Value::Symbol(written.into())));
@@ -111,5 +109,5 @@ fn number(text: &str) -> Option<Value> {
     let is_numeric = text.trim_start_matches(['-', '.', '(', '~']).starts_with(|c: char| c.is_ascii_digit());
     let float = || text.parse().ok().filter(|_| text.contains(['.', 'e'])).map(Value::Float);
     let expression = || super::expr::constant(text).map(Value::Int);
-    is_numeric.then(|| super::integer(text).map(Value::Int).or_else(float).or_else(expression))?
+    is_numeric.then(|| integer(text).map(Value::Int).or_else(float).or_else(expression))?
 }

@@ -1,8 +1,9 @@
 //! Wait instructions.
 
-use super::{Inst, Operand, Value, integer};
+use super::{Inst, Operand, Value};
 use crate::Generation;
 use crate::gcn::Class;
+use crate::syntax::integer;
 
 /// The most operations of each kind that may be outstanding after a wait. `None` is no limit.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -3,15 +3,13 @@
 use hashbrown::HashMap;
 
 use super::space::{CODE, DATA, region_start};
-use crate::gcn::asm::{Symbols, split_outside};
+use crate::gcn::asm::Symbols;
 use crate::gcn::{Inst, Module, Statement};
+use crate::syntax::{Item, UNSUPPORTED_DIRECTIVES, split_outside};
 use crate::{Error, InstId, LineNumber};
 
 const MAX_BYTES: u64 = 256 << 20;
 const SECTION_ALIGNMENT: u64 = 4096;
-/// Directives that change a loaded section in ways that are not followed.
-const UNSUPPORTED: &[&str] =
-    &[".octa", ".uleb128", ".sleb128", ".org", ".inst", ".base64", ".previous", ".subsection"];
 
 /// An instruction at its place in memory.
 pub(crate) struct Placed<'m> {
@@ -162,50 +160,17 @@ impl<'m> Layout<'m> {
         items: impl Iterator<Item = &'m str>,
         line: LineNumber,
     ) -> Result<bool, String> {
+        let Some(kind) = Item::of(name) else { return Ok(false) };
         let before = self.data.len();
         for item in items {
-            let float = || item.parse::<f64>().map_err(|_| format!("`{item}` is not a number"));
-            let datum = match name {
-                ".byte" => Datum::Value(item, 1),
-                ".short" | ".hword" | ".2byte" => Datum::Value(item, 2),
-                ".long" | ".int" | ".word" | ".4byte" => Datum::Value(item, 4),
-                ".quad" | ".8byte" => Datum::Value(item, 8),
-                ".float" | ".single" => Datum::Bytes((float()? as f32).to_le_bytes().into()),
-                ".double" => Datum::Bytes(float()?.to_le_bytes().into()),
-                ".ascii" => Datum::Bytes(unescape(item)),
-                ".asciz" | ".string" => Datum::Bytes([unescape(item), vec![0]].concat()),
-                _ => return Ok(false),
+            let datum = match kind {
+                Item::Integer(size) => Datum::Value(item, size),
+                _ => Datum::Bytes(kind.bytes(item)?),
             };
             self.emit(line, datum);
         }
         Ok(self.data.len() > before)
     }
-}
-
-/// The bytes of a quoted string.
-fn unescape(quoted: &str) -> Vec<u8> {
-    let inner = quoted.strip_prefix('"').and_then(|s| s.strip_suffix('"')).unwrap_or(quoted);
-    let mut input = inner.bytes().peekable();
-    let mut bytes = Vec::new();
-    while let Some(byte) = input.next() {
-        let escape = if byte == b'\\' { input.next() } else { None };
-        let mut digits = |radix: u8, first: u8| {
-            let more = std::iter::from_fn(|| input.next_if(|&d| char::from(d).is_digit(radix.into())));
-            let values = more.take(2).filter_map(|digit| char::from(digit).to_digit(radix.into()));
-            values.fold(first, |n, digit| n.wrapping_mul(radix).wrapping_add(digit as u8))
-        };
-        bytes.push(match escape {
-            Some(first @ b'0'..=b'7') => digits(8, first - b'0'),
-            Some(b'x') => digits(16, 0),
-            Some(b'b') => 8,
-            Some(b't') => b'\t',
-            Some(b'n') => b'\n',
-            Some(b'f') => 12,
-            Some(b'r') => b'\r',
-            other => other.unwrap_or(byte),
-        });
-    }
-    bytes
 }
 
 impl<'m> Image<'m> {
@@ -225,7 +190,9 @@ impl<'m> Image<'m> {
                     pending.push((&**name, at.0));
                 }
                 Statement::Directive { name, args } => {
-                    if UNSUPPORTED.contains(&&**name) && layout.sections[layout.current].is_loaded() {
+                    if UNSUPPORTED_DIRECTIVES.contains(&&**name)
+                        && layout.sections[layout.current].is_loaded()
+                    {
                         return Err(Error::unsupported(line.number(), format!("`{name}`")));
                     }
                     let emitted = layout.directive(name, args, line.number(), &symbols);

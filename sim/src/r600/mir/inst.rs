@@ -2,6 +2,7 @@
 
 use super::embedded::Embedded;
 use crate::r600::ir::*;
+use crate::syntax::excerpt;
 use crate::{Error, LineNumber};
 
 /// Words that qualify a register or an opcode, and change no result.
@@ -63,12 +64,12 @@ impl<'a> Line<'a> {
     }
 
     pub fn malformed(&self) -> Error {
-        let name: String = self.name.chars().take(60).collect();
+        let name = excerpt(self.name);
         Error::syntax(self.number, format!("these are not the operands that LLVM 19 gives `{name}`"))
     }
 
     fn unknown(&self) -> Error {
-        Error::unsupported(self.number, self.name.chars().take(60).collect::<String>())
+        Error::unsupported(self.number, excerpt(self.name))
     }
 
     pub fn integer(&self, index: usize) -> Result<i64, Error> {

@@ -130,7 +130,7 @@ impl Reader<'_> {
     fn literal(&self, text: &str) -> Option<u32> {
         match text.trim().strip_prefix('@') {
             Some(symbol) => self.symbols.get(symbol).copied(),
-            None => super::integer(text.split('(').next()?).map(|number| number as u32),
+            None => crate::syntax::integer(text.split('(').next()?.trim()).map(|number| number as u32),
         }
     }
 

@@ -8,7 +8,7 @@ use crate::{Error, LineNumber};
 pub(super) type Caches = [Option<std::ops::Range<u32>>; 2];
 
 pub(super) fn expected(line: LineNumber, what: &str, found: &str) -> Error {
-    let found: String = found.trim().chars().take(60).collect();
+    let found = crate::syntax::excerpt(found.trim());
     Error::syntax(line, format!("expected {what}, found `{found}`"))
 }
 

@@ -9,6 +9,7 @@ pub(super) use print::Control;
 
 use super::ir::{Function, Resources};
 use super::{MAX_TABLE_BYTES, Module, Unknowns};
+use crate::syntax::{Item, UNSUPPORTED_DIRECTIVES, integer, split_outside};
 use crate::{Error, LineNumber, Target};
 
 const TARGET_DIRECTIVE: &str = ".r600_target";
@@ -32,12 +33,6 @@ pub(super) fn recognizes(text: &str) -> bool {
     text.trim_start_matches('\u{feff}').lines().filter_map(|line| line.split_whitespace().next()).any(is_mark)
 }
 
-fn integer(text: &str) -> Option<i128> {
-    let text = text.trim();
-    let hex = text.strip_prefix("0x").or(text.strip_prefix("0X"));
-    hex.map_or_else(|| text.parse().ok(), |digits| i128::from_str_radix(digits, 16).ok())
-}
-
 /// The lines without their comments. A block comment counts as ended by the line's end or its own.
 fn uncommented(text: &str) -> impl Iterator<Item = (LineNumber, &str)> {
     let mut in_block = false;
@@ -47,7 +42,8 @@ fn uncommented(text: &str) -> impl Iterator<Item = (LineNumber, &str)> {
             in_block = !line.contains("*/");
             line = line.split_once("*/").map_or("", |(_, rest)| rest);
         }
-        let from = if line.starts_with(".asci") { line.rfind('"').unwrap_or(0) } else { 0 };
+        let is_string = line.starts_with(".asci") || line.starts_with(".string");
+        let from = if is_string { line.rfind('"').unwrap_or(0) } else { 0 };
         let end = [";", "//", "/*", "# "].iter().filter_map(|mark| line[from..].find(mark)).min();
         let (code, comment) = line.split_at(end.map_or(line.len(), |end| from + end));
         in_block |= comment.starts_with("/*") && !comment.contains("*/");
@@ -114,13 +110,7 @@ impl<'a> File<'a> {
 
     fn directive(&mut self, number: LineNumber, name: &str, rest: &str) -> Result<(), Error> {
         let integer = |text| integer(text).ok_or_else(|| line::expected(number, "a number", text));
-        let size = match name {
-            ".byte" => 1,
-            ".short" => 2,
-            ".long" => 4,
-            ".quad" => 8,
-            _ => 0,
-        };
+        let mut items = split_outside(rest, |byte| byte == b',');
         match name {
             TARGET_DIRECTIVE => self.target = Some(rest.parse()?),
             ".text" | ".section" => {
@@ -131,47 +121,26 @@ impl<'a> File<'a> {
             }
             ".long" if self.in_config => self.config.push(integer(rest)? as u32),
             _ if self.in_other_section => {}
-            ".zero" => {
-                let count = integer(rest)?.clamp(0, MAX_TABLE_BYTES as i128 + 1);
-                self.tables.resize(self.tables.len() + count as usize, 0);
+            ".zero" | ".space" | ".skip" => {
+                let count = integer(items.next().unwrap_or(""))?.clamp(0, MAX_TABLE_BYTES as i64 + 1);
+                let fill = items.next().map_or(Ok(0), integer)?;
+                self.tables.resize(self.tables.len() + count as usize, fill as u8);
             }
-            ".ascii" | ".asciz" => {
-                self.tables.extend(string(rest).ok_or_else(|| line::expected(number, "a string", rest))?);
-                self.tables.extend((name == ".asciz").then_some(0));
+            _ if name == ".fill" || UNSUPPORTED_DIRECTIVES.contains(&name) => {
+                return Err(Error::unsupported(number, format!("`{name}`")));
             }
             // Tables start on a multiple of 16, which covers every fetch.
             ".p2align" => self.tables.resize(self.tables.len().next_multiple_of(16), 0),
-            _ if size > 0 => {
-                for item in rest.split(',') {
-                    self.tables.extend(&integer(item)?.to_le_bytes()[..size]);
+            _ => {
+                let Some(kind) = Item::of(name) else { return Ok(()) };
+                for item in items {
+                    self.tables.extend(kind.bytes(item).map_err(|why| Error::syntax(number, why))?);
                 }
             }
-            _ => {}
         }
         if self.tables.len() > MAX_TABLE_BYTES {
             return Err(Error::syntax(number, "the constant tables are over the limit of 16 MiB"));
         }
         Ok(())
     }
-}
-
-/// The bytes of a quoted string with the assembler's escapes.
-fn string(text: &str) -> Option<Vec<u8>> {
-    let mut rest = text.strip_prefix('"')?.strip_suffix('"')?.bytes().peekable();
-    let mut bytes = Vec::new();
-    while let Some(byte) = rest.next() {
-        bytes.push(match if byte == b'\\' { rest.next()? } else { 0 } {
-            0 => byte,
-            first @ b'0'..=b'7' => std::iter::from_fn(|| rest.next_if(u8::is_ascii_digit))
-                .take(2)
-                .fold(first - b'0', |value, digit| value << 3 | (digit - b'0')),
-            b'b' => 8,
-            b't' => 9,
-            b'n' => 10,
-            b'f' => 12,
-            b'r' => 13,
-            other => other,
-        });
-    }
-    Some(bytes)
 }

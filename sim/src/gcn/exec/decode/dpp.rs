@@ -70,7 +70,7 @@ impl Decoder<'_> {
             _ if name.starts_with("wave_") => n == 1,
             _ => (0..16).contains(&n),
         };
-        let number = if text.is_empty() { Some(0) } else { crate::gcn::asm::integer(text) };
+        let number = if text.is_empty() { Some(0) } else { crate::syntax::integer(text) };
         let number =
             number.filter(is_valid).ok_or_else(|| self.malformed("has a DPP control out of range"))?;
         let source = |lane: usize| rule(lane as i32, number as i32).filter(|from| (0..64).contains(from));

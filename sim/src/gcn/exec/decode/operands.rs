@@ -2,7 +2,6 @@
 
 use std::fmt::Display;
 
-use crate::gcn::asm::{integer, split_outside};
 use crate::gcn::exec::image::{Image, Placed};
 use crate::gcn::exec::space::{PRIVATE_APERTURE, SHARED_APERTURE};
 use crate::gcn::exec::wave::{RowId, Scalar, Words};
@@ -10,6 +9,7 @@ use crate::gcn::isa::Semantics;
 use crate::gcn::isa::presence::{lacks_mnemonic, lacks_modifier};
 use crate::gcn::{Bank, Inst, Operand, Reg, Value};
 use crate::row::{Half, Ty};
+use crate::syntax::{integer, split_outside};
 use crate::{Error, Target};
 
 /// Modifiers that choose how caches treat an access, and so change no result.

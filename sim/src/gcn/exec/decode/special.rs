@@ -2,13 +2,13 @@
 
 use super::operands::Decoder;
 use super::vector::row_op;
-use crate::gcn::asm::{integer, split_outside};
 use crate::gcn::exec::matrix::{Addend, MatrixStep, input_layout, output_layout, register_count};
 use crate::gcn::exec::special::{HardwareRegister, Route, SpecialStep};
 use crate::gcn::exec::step::Step;
 use crate::gcn::exec::vector::Field;
 use crate::gcn::isa::{Element, Form, MatrixOp, Special};
 use crate::row::Ty;
+use crate::syntax::{integer, split_outside};
 use crate::{Error, Generation};
 
 /// The arguments of text such as `hwreg(HW_REG_MODE, 4, 2)`.
