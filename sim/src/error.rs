@@ -55,7 +55,10 @@ impl Error {
     pub fn line(&self) -> Option<LineNumber> {
         match self {
             Error::Syntax { line, .. } => Some(*line),
-            Error::Unsupported(all) => all.first().map(|u| u.line),
+            Error::Unsupported(all) => match all.first()?.location {
+                Location::Line(line) => Some(line),
+                Location::Offset(_) => None,
+            },
             Error::Fault(fault) => Some(fault.line),
             Error::Invalid(_) | Error::UnsupportedTarget(_) => None,
         }
@@ -66,7 +69,7 @@ impl Error {
     }
 
     pub(crate) fn unsupported(line: LineNumber, what: impl Into<String>) -> Error {
-        Error::Unsupported(vec![Unsupported { line, what: what.into() }])
+        Error::Unsupported(vec![Unsupported { location: Location::Line(line), what: what.into() }])
     }
 }
 
@@ -75,14 +78,33 @@ impl Error {
 #[non_exhaustive]
 pub struct Unsupported {
     /// Where it first occurs.
-    pub line: LineNumber,
+    pub location: Location,
     /// What it is.
     pub what: String,
 }
 
 impl fmt::Display for Unsupported {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} (line {})", self.what, self.line)
+        write!(f, "{} ({})", self.what, self.location)
+    }
+}
+
+/// A place in code.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Location {
+    /// A line of text.
+    Line(LineNumber),
+    /// A byte offset in the `.text` section of an R600 object.
+    Offset(u64),
+}
+
+impl fmt::Display for Location {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Location::Line(line) => write!(f, "line {line}"),
+            Location::Offset(offset) => write!(f, "byte {offset:#x} of .text"),
+        }
     }
 }
 

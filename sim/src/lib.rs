@@ -49,7 +49,7 @@ mod units;
 pub use code::Code;
 #[doc(hidden)]
 pub use error::did_you_mean;
-pub use error::{Error, ErrorKind, Fault, FaultCause, Unsupported};
+pub use error::{Error, ErrorKind, Fault, FaultCause, Location, Unsupported};
 pub use launch::{Argument, Kernel, Launch, Parameter, ParameterKind};
 pub use machine::{Limiter, Machine, MachineParameter, Occupancy};
 pub use memory::{BufferId, Memory};

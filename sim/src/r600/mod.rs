@@ -24,7 +24,7 @@ mod timing;
 use ir::{Body, Exit, Function};
 
 use crate::run::Task;
-use crate::{Error, InstId, Kernel, Launch, LineNumber, Memory, Outcome, RunOptions, Target, Unsupported};
+use crate::{Error, InstId, Kernel, Launch, Location, Memory, Outcome, RunOptions, Target, Unsupported};
 
 const MAX_TABLE_BYTES: usize = 16 << 20;
 
@@ -155,17 +155,17 @@ impl Unknowns {
     fn sift<T>(&mut self, result: Result<T, Error>) -> Result<Option<T>, Error> {
         match result {
             Err(Error::Unsupported(all)) => {
-                all.into_iter().for_each(|one| self.note(one.line, one.what));
+                all.into_iter().for_each(|one| self.note(one.location, one.what));
                 Ok(None)
             }
             other => other.map(Some),
         }
     }
 
-    fn note(&mut self, line: LineNumber, what: String) {
+    fn note(&mut self, location: Location, what: String) {
         const MOST: usize = 100;
         if self.0.len() < MOST && self.0.iter().all(|known| known.what != what) {
-            self.0.push(Unsupported { line, what });
+            self.0.push(Unsupported { location, what });
         }
     }
 

@@ -1,6 +1,6 @@
 //! What is refused before a run, and what stops one.
 
-use wavetune_sim::{Error, ErrorKind, Fault, FaultCause, LineNumber, RunOptions};
+use wavetune_sim::{Error, ErrorKind, Fault, FaultCause, LineNumber, Location, RunOptions};
 
 use crate::{FIRST_LINE, run, text};
 
@@ -81,7 +81,8 @@ fn all_that_cannot_run_is_listed_at_once_even_if_it_is_never_reached() {
          exp mrt0 v0, v0, v0, v0 done | .L:",
     );
     let Error::Unsupported(all) = &error else { panic!("{error}") };
-    assert_eq!(all.iter().map(|one| one.line.0).collect::<Vec<_>>(), [FIRST_LINE + 1, FIRST_LINE + 2]);
+    let lines = [1, 2].map(|line| Location::Line(LineNumber(FIRST_LINE + line)));
+    assert_eq!(all.iter().map(|one| one.location).collect::<Vec<_>>(), lines);
 }
 
 #[test]

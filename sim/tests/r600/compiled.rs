@@ -150,3 +150,21 @@ fn tables_hold_what_the_assembler_would_put_there() {
     let error = parse("cypress", "k:\nCF_END\nt:\n.fill 2, 4, 1").unwrap_err();
     assert_eq!(error.kind(), wavetune_sim::ErrorKind::Unsupported);
 }
+
+/// llc's listing gives each instruction's bytes, and so its offset.
+#[test]
+fn an_unsupported_instruction_of_an_object_is_reported_at_its_offset() {
+    let (object, text) = CYPRESS;
+    let shown: Vec<_> = text.lines().flat_map(encoding).collect();
+    let start = object.windows(shown.len()).position(|code| code == shown).unwrap();
+    // Each with bits that make it an opcode that is not simulated.
+    for (name, byte, bits) in [("JUMP", 7, 0x1f), ("VTX_READ", 0, 0x10), ("MULLO_INT", 5, 0x7f)] {
+        let line = crate::line_of(text, name) as usize - 1;
+        let offset = text.lines().take(line).flat_map(encoding).count();
+        let mut changed = object.to_vec();
+        changed[start + offset + byte] |= bits;
+        let error = r600::Module::from_object(&changed, None).unwrap_err();
+        assert!(error.to_string().ends_with(&format!("(byte {offset:#x} of .text)")), "{name}: {error}");
+        assert_eq!(error.line(), None);
+    }
+}

@@ -8,7 +8,7 @@ use super::vector::VectorStep;
 use super::wave::RowId;
 use crate::gcn::{Bank, Class, Flow, Module, Operand};
 use crate::row::CallSites;
-use crate::{Error, InstId, Unsupported};
+use crate::{Error, InstId, Location, Unsupported};
 
 pub(super) struct Program<'m> {
     pub module: &'m Module,
@@ -52,8 +52,10 @@ impl<'m> Program<'m> {
             // Compilers leave a kernel open after a trap, or a call that does not return.
             let falls_through = matches!(placed.inst.flow(), Flow::Next | Flow::Branch(..))
                 && placed.inst.class() != Class::Message;
-            let data =
-                || Unsupported { line: placed.line, what: "data directives between instructions".into() };
+            let data = || Unsupported {
+                location: Location::Line(placed.line),
+                what: "data directives between instructions".into(),
+            };
             match &self.steps[index] {
                 // Messages sit on paths that end in a trap, and are refused only if reached.
                 Step::Refused(_) if placed.inst.class() == Class::Message => {}

@@ -9,7 +9,7 @@ use inst::Line;
 
 use super::ir::{Block, BlockId, Body, Exit, Function, Graph, Inst, Resources, Space};
 use super::{Module, Unknowns};
-use crate::{Error, InstId, LineNumber, Target};
+use crate::{Error, InstId, LineNumber, Location, Target};
 
 /// LLVM 19's internal numbers for "taken if zero" and "taken if not zero". Each version has its own.
 const IF_ZERO: i64 = 521;
@@ -139,7 +139,8 @@ fn block<'a>(
                 unknowns.sift(line.read(embedded, &mut block.insts))?;
                 let mut written = block.insts[before..].iter().flat_map(Inst::writes);
                 if predicate.is_some_and(|(condition, _)| written.any(|reg| reg == condition)) {
-                    unknowns.note(number, "a write of a branch's condition after PRED_X".into());
+                    unknowns
+                        .note(Location::Line(number), "a write of a branch's condition after PRED_X".into());
                 }
             }
         }

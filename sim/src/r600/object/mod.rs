@@ -52,7 +52,7 @@ pub(super) fn read(bytes: &[u8], target: Option<Target>) -> Result<Module, Error
     }
     let (mut functions, mut unknowns) = (Vec::new(), Unknowns::default());
     for ((name, span), config) in spans.into_iter().zip(config.chunks(CONFIG_WORDS)) {
-        let program = decode::program(words(&code[span]).as_chunks().0, &mut unknowns)?;
+        let program = decode::program(words(&code[span.clone()]).as_chunks().0, span.start, &mut unknowns)?;
         let resources = Resources::from_config(config);
         functions.extend(program.map(|program| Function::new(name, resources, Body::Clauses(program))));
     }
