@@ -1,84 +1,9 @@
-//! A kernel's signature, and one launch of it.
+//! One launch of a kernel: its grid and its arguments.
 
-use crate::{BufferId, Error};
+use crate::{BufferId, Error, Kernel, Target};
 
 const MAX_GROUP_ITEMS: u64 = 1024;
 const MAX_GRID_ITEMS: u64 = 1 << 32;
-
-/// What the code says about one of its kernels.
-#[derive(Clone, Debug, Default, PartialEq)]
-#[non_exhaustive]
-pub struct Kernel {
-    /// The symbol's name.
-    pub name: String,
-    /// The parameters that a launch must supply, or `None` if the code does not describe them.
-    pub parameters: Option<Vec<Parameter>>,
-    /// The only workgroup size that it was compiled for, if it names one.
-    pub required_group: Option<[u32; 3]>,
-    /// The most work-items that a workgroup may have, if it says.
-    pub max_group_items: Option<u32>,
-}
-
-/// One explicit parameter of a [`Kernel`].
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Parameter {
-    /// Its name in the source, if the compiler kept it.
-    pub name: Option<String>,
-    /// Its type in the source, such as `float*`, if the compiler kept it.
-    pub type_name: Option<String>,
-    /// How it is passed.
-    pub kind: ParameterKind,
-    /// Its size in bytes.
-    pub size: u32,
-    /// Whether the kernel promises not to write through it.
-    pub read_only: bool,
-    /// Its alignment in bytes, where the code gives that in place of an offset.
-    pub(crate) alignment: Option<u32>,
-}
-
-impl Parameter {
-    /// Refuses an argument of the wrong kind or size. `number` counts from 1.
-    pub(crate) fn accept(
-        &self,
-        number: usize,
-        argument: &Argument,
-        pointer_bytes: usize,
-    ) -> Result<(), String> {
-        let size = self.size as usize;
-        let (bytes, given) = match argument {
-            Argument::Buffer(_) => (pointer_bytes, "a buffer".into()),
-            Argument::Local(_) => (4, "LDS".into()),
-            Argument::Value(bytes) => (bytes.len(), format!("a value of {} bytes", bytes.len())),
-        };
-        let is_local = matches!(argument, Argument::Local(_));
-        let (fits, wanted) = match self.kind {
-            ParameterKind::Local => (is_local, "LDS".into()),
-            // A u64 stands for a pointer of any size.
-            ParameterKind::Buffer => (!is_local && (bytes == size || bytes == 8), "a buffer".into()),
-            // A vector of three is padded to four.
-            _ => (!is_local && (bytes == size || bytes * 4 == size * 3), format!("a value of {size} bytes")),
-        };
-        let name = self.name.as_ref().or(self.type_name.as_ref()).map(|name| format!(" (`{name}`)"));
-        let refusal =
-            || format!("argument {number}{} must be {wanted}, not {given}", name.unwrap_or_default());
-        if fits { Ok(()) } else { Err(refusal()) }
-    }
-}
-
-/// How a [`Parameter`] is passed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum ParameterKind {
-    /// A pointer to global or constant memory.
-    Buffer,
-    /// A pointer to LDS that the launch allocates.
-    Local,
-    /// A scalar, vector or struct.
-    Value,
-    /// An image, sampler, pipe or queue.
-    Opaque,
-}
 
 /// One argument of a [`Launch`].
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -121,6 +46,19 @@ impl Launch {
         self.geometry(kernel).map(drop)
     }
 
+    pub(crate) fn refusal(&self, why: impl std::fmt::Display) -> Error {
+        Error::Invalid(format!("launch of `{}`: {why}", self.kernel))
+    }
+
+    /// Refuses a workgroup's LDS if the target has less.
+    pub(crate) fn checked_lds(&self, bytes: u64, target: Target) -> Result<u32, Error> {
+        let limit = target.max_group_lds();
+        if bytes > limit.into() {
+            return Err(self.refusal(format!("a group needs {bytes} bytes of LDS, and {target} has {limit}")));
+        }
+        Ok(bytes as u32)
+    }
+
     /// Refuses a launch that does not give `count` arguments.
     pub(crate) fn expect_arguments(&self, count: usize) -> Result<(), String> {
         let given = self.args.len();
@@ -132,7 +70,7 @@ impl Launch {
     }
 
     pub(crate) fn geometry(&self, kernel: &Kernel) -> Result<Geometry, Error> {
-        let refuse = |why: String| Err(Error::Invalid(format!("launch of `{}`: {why}", self.kernel)));
+        let refuse = |why: String| Err(self.refusal(why));
         if !(1..=3).contains(&self.grid.len()) || self.group.len() != self.grid.len() {
             return refuse("`grid` and `group` need the same number of dimensions, 1 to 3".into());
         }
@@ -170,6 +108,11 @@ impl Geometry {
         std::array::from_fn(|d| self.grid[d].div_ceil(self.group[d]))
     }
 
+    /// The work-items in a whole workgroup.
+    pub fn group_items(&self) -> u32 {
+        self.group.iter().product()
+    }
+
     pub fn group_count(&self) -> u64 {
         self.groups().iter().map(|&n| u64::from(n)).product()
     }
@@ -184,15 +127,4 @@ impl Geometry {
     pub fn group_size(&self, id: [u32; 3]) -> [u32; 3] {
         std::array::from_fn(|d| self.group[d].min(self.grid[d] - id[d] * self.group[d]))
     }
-}
-
-/// Finds a kernel by name, or says which there are.
-pub(crate) fn find_kernel<'a>(
-    kernels: impl IntoIterator<Item = &'a Kernel> + Clone,
-    name: &str,
-) -> Result<usize, Error> {
-    kernels.clone().into_iter().position(|k| k.name == name).ok_or_else(|| {
-        let hint = crate::error::did_you_mean(name, kernels.into_iter().map(|k| k.name.as_str()));
-        Error::Invalid(format!("the code has no kernel `{name}`{hint}"))
-    })
 }

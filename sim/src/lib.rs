@@ -34,6 +34,7 @@ mod arith;
 mod code;
 mod error;
 pub mod gcn;
+mod kernel;
 mod launch;
 mod machine;
 mod memory;
@@ -50,7 +51,8 @@ pub use code::Code;
 #[doc(hidden)]
 pub use error::did_you_mean;
 pub use error::{Error, ErrorKind, Fault, FaultCause, Location, Unsupported};
-pub use launch::{Argument, Kernel, Launch, Parameter, ParameterKind};
+pub use kernel::{Kernel, Parameter, ParameterKind};
+pub use launch::{Argument, Launch};
 pub use machine::{Limiter, Machine, MachineParameter, Occupancy};
 pub use memory::{BufferId, Memory};
 pub use profile::{Profile, Site, SiteKind};

@@ -58,9 +58,7 @@ impl<'l> Arguments<'l> {
             Some(metadata) => arguments.follow(metadata),
             None => arguments.lay_out_naturally(),
         };
-        laid_out
-            .and_then(|()| arguments.fill_packet())
-            .map_err(|why| Error::Invalid(format!("launch of `{}`: {why}", launch.kernel)))?;
+        laid_out.and_then(|()| arguments.fill_packet()).map_err(|why| launch.refusal(why))?;
         // Scalar loads of the last arguments are widened.
         arguments.bytes.resize(arguments.bytes.len().next_multiple_of(64) + 64, 0);
         Ok(arguments)

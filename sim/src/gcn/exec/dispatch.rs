@@ -2,19 +2,17 @@
 
 use super::arguments::{Arguments, KERNARG, PACKET, QUEUE, address};
 use super::buffer::{ADD_LANE_ID, SCRATCH_BASE};
-use super::program::Program;
+use super::entry::Entry;
 use super::wave::{MODE_HALF_OVERFLOW, RowId, State, Wave};
 use crate::gcn::asm::Descriptor;
 use crate::gcn::{Reg, Resources};
-use crate::launch::{Geometry, find_kernel};
+use crate::launch::Geometry;
 use crate::row::Row;
-use crate::{Error, Generation, InstId, Kernel, Launch};
+use crate::{Error, Generation, InstId, Launch, Target};
 
 /// Added to the scratch memory of a kernel that recurses or calls through pointers.
 const DYNAMIC_STACK_BYTES: u32 = 8 << 10;
 const MAX_SCRATCH_BYTES: u32 = 256 << 10;
-/// Firmware that preloads arguments enters past the code that loads them for older firmware.
-const PRELOAD_PROLOGUE_BYTES: u64 = 256;
 
 pub(super) struct Dispatch {
     pub geometry: Geometry,
@@ -37,51 +35,25 @@ pub(super) struct Dispatch {
 }
 
 impl Dispatch {
-    pub fn new(program: &Program<'_>, kernels: &[Kernel], launch: &Launch) -> Result<Dispatch, Error> {
-        let (module, name) = (program.module, launch.kernel.as_str());
-        let target = module.target();
-        if kernels.is_empty() {
-            return Err(Error::Invalid(
-                "the code has no `.amdhsa_kernel` block, so it cannot be launched; compile it for amdhsa and keep \
-                 the directives (in Compiler Explorer, untick that filter)".into(),
-            ));
-        }
-        let geometry = launch.geometry(&kernels[find_kernel(kernels, name)?])?;
-        let descriptor = Descriptor::read(module, name, &program.image.symbols)?;
-        let refuse = |why: String| Error::Invalid(format!("launch of `{name}`: {why}"));
-        let unlabelled = || Error::syntax(descriptor.line, format!("no code has the label `{name}`"));
-        let mut entry = *program.image.entries.get(name).ok_or_else(unlabelled)?;
-        if descriptor.get("user_sgpr_kernarg_preload_length", 0)? > 0 {
-            let address = program.image.symbols.labels.get(name).map(|label| label + PRELOAD_PROLOGUE_BYTES);
-            entry = address.and_then(|address| program.image.inst_at(address)).unwrap_or(entry);
-        }
-        let mut resources = descriptor.resources(target)?;
-        let named_rows = program.check(entry, resources.vgprs)?;
-
-        let arguments = Arguments::new(launch, geometry, module.metadata(name)?, resources.lds)?;
-        if arguments.lds > target.max_group_lds().into() {
-            let limit = target.max_group_lds();
-            return Err(refuse(format!(
-                "a group needs {} bytes of LDS, and {target} has {limit}",
-                arguments.lds
-            )));
-        }
-        resources.lds = arguments.lds as u32;
+    pub fn new(kernel: &Entry<'_>, target: Target, launch: &Launch) -> Result<Dispatch, Error> {
+        let (geometry, descriptor) = (launch.geometry(kernel.signature)?, &kernel.descriptor);
+        let arguments = Arguments::new(launch, geometry, kernel.metadata, kernel.resources.lds)?;
+        let resources = Resources { lds: launch.checked_lds(arguments.lds, target)?, ..kernel.resources };
         let stack = if descriptor.get("uses_dynamic_stack", 0)? != 0 { DYNAMIC_STACK_BYTES } else { 0 };
         let scratch_bytes = descriptor.get("private_segment_fixed_size", 0)?.saturating_add(stack);
         if scratch_bytes > MAX_SCRATCH_BYTES {
-            return Err(refuse("a work-item's scratch memory is over the limit of 256 KiB".into()));
+            return Err(launch.refusal("a work-item's scratch memory is over the limit of 256 KiB"));
         }
 
         let enabled = |field: &str, default: u32| descriptor.get(field, default).map(|value| value != 0);
         let mut dispatch = Dispatch {
             geometry,
             resources,
-            entry,
-            rows: named_rows.max(RowId::vgpr(resources.vgprs.clamp(3, 256) as u16).index()),
+            entry: kernel.start,
+            rows: kernel.rows,
             scratch_bytes: scratch_bytes.next_multiple_of(4),
-            mode: initial_mode(&descriptor, target.generation())?,
-            user_sgprs: user_sgprs(&descriptor, &arguments.bytes, scratch_bytes)?,
+            mode: initial_mode(descriptor, target.generation())?,
+            user_sgprs: user_sgprs(descriptor, &arguments.bytes, scratch_bytes)?,
             arguments: arguments.bytes,
             system_sgprs: [
                 enabled("system_sgpr_workgroup_id_x", 1)?,
@@ -95,7 +67,7 @@ impl Dispatch {
             whole_group_ids: Vec::new(),
         };
         let lanes = target.wave().lanes();
-        let waves = geometry.group.iter().product::<u32>().div_ceil(lanes);
+        let waves = geometry.group_items().div_ceil(lanes);
         dispatch.whole_group_ids =
             (0..waves).map(|wave| dispatch.item_ids(geometry.group, wave * lanes)).collect();
         Ok(dispatch)

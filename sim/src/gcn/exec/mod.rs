@@ -6,6 +6,7 @@ mod buffer;
 mod decode;
 mod dispatch;
 mod effort;
+mod entry;
 mod executor;
 mod float_mode;
 mod image;
@@ -27,6 +28,7 @@ mod watcher;
 mod wave;
 
 use dispatch::Dispatch;
+use entry::Entry;
 pub(crate) use executor::{Executor, Group};
 pub(crate) use image::Placed;
 pub(crate) use observer::{Addresses, Observer, Space};
@@ -38,6 +40,7 @@ use watcher::Watcher;
 
 use super::Module;
 use super::timing::Chip;
+use crate::kernel::find_kernel;
 use crate::run::Task;
 use crate::{Error, FaultCause, InstId, Launch, Memory, Outcome, RunOptions};
 
@@ -95,10 +98,21 @@ impl Run<'_> {
         mut drive: impl FnMut(&mut Executor<'_>, usize) -> Result<(), Error>,
     ) -> Result<Outcome, Error> {
         let (kernels, image) = (self.program.module.kernels()?, &self.program.image);
+        if kernels.is_empty() && !self.launches.is_empty() {
+            let advice = "the code has no `.amdhsa_kernel` block, so it cannot be launched; compile it for amdhsa \
+                          and keep the directives (in Compiler Explorer, untick that filter)";
+            return Err(Error::Invalid(advice.into()));
+        }
+        let mut entries: Vec<Option<Entry<'_>>> = kernels.iter().map(|_| None).collect();
         let mut variables = image.variables.clone();
         let mut outcome = Outcome::default();
         for (index, launch) in self.launches.iter().enumerate() {
-            let dispatch = Dispatch::new(self.program, &kernels, launch)?;
+            let kernel = find_kernel(&kernels, &launch.kernel)?;
+            let entry = match &mut entries[kernel] {
+                Some(entry) => entry,
+                unseen => unseen.insert(Entry::new(self.program, &kernels[kernel])?),
+            };
+            let dispatch = Dispatch::new(entry, self.program.module.target(), launch)?;
             let fixed = [
                 Region::ReadOnly(&[]),
                 Region::ReadOnly(&image.constants),

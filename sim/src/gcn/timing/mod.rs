@@ -98,8 +98,7 @@ impl<'a> Chip<'a> {
     /// Runs every workgroup of one launch.
     pub fn launch(&mut self, executor: &mut Executor<'_>) -> Result<(), Error> {
         let (geometry, p) = (executor.geometry, &self.costs.p);
-        let capacity =
-            Capacity::new(p, executor.target, &executor.resources, geometry.group.iter().product())?;
+        let capacity = Capacity::new(p, executor.target, &executor.resources, geometry.group_items())?;
         let groups = geometry.group_count();
         let program = self
             .program

@@ -36,34 +36,31 @@ impl<'a> Dispatch<'a> {
         launch: &Launch,
         pool: &Pool<'_>,
     ) -> Result<Self, Error> {
-        let refuse = |why: String| Error::Invalid(format!("launch of `{}`: {why}", launch.kernel));
         let geometry = launch.geometry(&function.kernel)?;
         let mut lds = u64::from(function.resources.lds);
         if launch.lds > 0 {
             allocate(&mut lds, launch.lds);
         }
-        let explicit = explicit_arguments(function, launch, pool, &mut lds).map_err(refuse)?;
-        let (target, limit) = (module.target, module.target.max_group_lds());
-        if lds > limit.into() {
-            return Err(refuse(format!("a group needs {lds} bytes of LDS, and {target} has {limit}")));
-        }
+        let explicit =
+            explicit_arguments(function, launch, pool, &mut lds).map_err(|why| launch.refusal(why))?;
+        let lds = launch.checked_lds(lds, module.target)?;
         let offset = launch.offset.map(u32::try_from);
         let [Ok(x), Ok(y), Ok(z)] = offset else {
-            return Err(refuse("a global offset is over 32 bits".into()));
+            return Err(launch.refusal("a global offset is over 32 bits"));
         };
         let sizes = [geometry.groups(), geometry.grid, geometry.group].into_iter().flatten();
         let implicit = [geometry.dimensions, x, y, z].into_iter().flat_map(u32::to_le_bytes);
-        let waves = geometry.group.iter().product::<u32>().div_ceil(MAX_LANES as u32);
+        let waves = geometry.group_items().div_ceil(MAX_LANES as u32);
         let mut dispatch = Dispatch {
             geometry,
-            resources: Resources { lds: lds as u32, ..function.resources },
+            resources: Resources { lds, ..function.resources },
             arguments: sizes.flat_map(u32::to_le_bytes).chain(explicit).chain(implicit).collect(),
             uniforms: Vec::new(),
             tables: &module.tables,
             whole_group_ids: (0..waves).map(|wave| item_ids(geometry.group, wave)).collect(),
         };
         if 4 * routine.constant_words > dispatch.arguments.len() {
-            return Err(refuse("the kernel reads more arguments than the launch gives".into()));
+            return Err(launch.refusal("the kernel reads more arguments than the launch gives"));
         }
         let spread = |source: &Source| Row::splat(source.modify(dispatch.uniform(source.value)));
         dispatch.uniforms = routine.uniforms.iter().map(spread).collect();

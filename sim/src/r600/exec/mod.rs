@@ -19,7 +19,7 @@ use pool::Pool;
 use routine::Routine;
 
 use super::Module;
-use crate::launch::find_kernel;
+use crate::kernel::find_kernel;
 use crate::run::Task;
 use crate::{Error, Launch, Memory, Outcome, RunOptions};
 

@@ -91,8 +91,7 @@ impl<'a> Chip<'a> {
     fn launch(&mut self, executor: &mut Executor<'_>) -> Result<(), Error> {
         let program = executor.program().expect("only clauses are timed");
         let (geometry, start) = (executor.dispatch.geometry, self.clock);
-        let capacity =
-            self.p.capacity(self.target, &executor.dispatch.resources, geometry.group.iter().product())?;
+        let capacity = self.p.capacity(self.target, &executor.dispatch.resources, geometry.group_items())?;
         let groups = geometry.group_count();
         let (addresses, engines) = (program.layout().0, vec![Backlog::default(); self.p.engines as usize]);
         let footprints = Footprints::new(LINE_LOG2, self.p.lds_banks_log2, LDS_LANES.ilog2(), self.host);
