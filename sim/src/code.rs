@@ -107,6 +107,7 @@ impl Code {
         options: &RunOptions,
         task: Task<'_, '_>,
     ) -> Result<Outcome, Error> {
+        launches.iter().try_for_each(|launch| launch.check_buffers(memory))?;
         match self {
             Code::Gcn(module) => gcn::perform(module, launches, memory, options, task),
             Code::R600(module) => r600::perform(module, launches, memory, options, task),

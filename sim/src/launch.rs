@@ -1,6 +1,6 @@
 //! One launch of a kernel: its grid and its arguments.
 
-use crate::{BufferId, Error, Kernel, Target};
+use crate::{BufferId, Error, Kernel, Memory, Target};
 
 const MAX_GROUP_ITEMS: u64 = 1024;
 const MAX_GRID_ITEMS: u64 = 1 << 32;
@@ -57,6 +57,15 @@ impl Launch {
             return Err(self.refusal(format!("a group needs {bytes} bytes of LDS, and {target} has {limit}")));
         }
         Ok(bytes as u32)
+    }
+
+    pub(crate) fn check_buffers(&self, memory: &Memory) -> Result<(), Error> {
+        let is_foreign =
+            |arg: &Argument| matches!(arg, Argument::Buffer(id) if id.0 as usize >= memory.buffers.len());
+        match self.args.iter().position(is_foreign) {
+            Some(index) => Err(self.refusal(format!("argument {} is a buffer of another memory", index + 1))),
+            None => Ok(()),
+        }
     }
 
     /// Refuses a launch that does not give `count` arguments.

@@ -1,7 +1,7 @@
 //! Bad input gets its cause and its place, and never a panic.
 
 use proptest::prelude::*;
-use wavetune_sim::{Argument, Code, ErrorKind, Machine, RunOptions, TimingOptions, r600};
+use wavetune_sim::{Argument, Code, ErrorKind, Machine, Memory, RunOptions, TimingOptions, r600};
 
 use crate::compiled::{self, CAYMAN, CYPRESS, MIR};
 use crate::{inputs, kernel, line_of, parse, text};
@@ -84,6 +84,13 @@ fn bad_launches_are_refused() {
         let error = code.run(&[launch], &mut memory, &RunOptions::default()).unwrap_err();
         assert!(error.kind() == ErrorKind::BadInput && error.to_string().contains(says), "{error}");
     }
+}
+
+#[test]
+fn a_buffer_of_another_memory_is_refused() {
+    let (code, (launches, _)) = (kernel("cypress", &["ALU: MOV * T2.X, 1"]), inputs(1, 1));
+    let error = code.run(&launches, &mut Memory::new(), &RunOptions::default()).unwrap_err();
+    assert!(error.kind() == ErrorKind::BadInput && error.to_string().contains("another memory"), "{error}");
 }
 
 #[test]
