@@ -6,6 +6,7 @@ mod cache;
 mod perturbation;
 mod stalls;
 mod timeline;
+mod watchdog;
 
 use std::io::Write;
 use std::ops::RangeInclusive;
@@ -18,6 +19,7 @@ pub(crate) use cache::Cache;
 pub(crate) use perturbation::Perturbation;
 pub use stalls::{Stall, Stalls};
 pub(crate) use timeline::{Timeline, Track};
+pub(crate) use watchdog::Watchdog;
 
 use crate::{Cycles, LineNumber, Machine, Occupancy};
 

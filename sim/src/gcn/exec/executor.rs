@@ -17,7 +17,7 @@ const TURN: u32 = 1 << 16;
 
 /// The registers and LDS of one workgroup.
 #[derive(Clone, Default)]
-pub(crate) struct Group {
+pub(crate) struct Workgroup {
     pub(super) id: [u32; 3],
     waves: Vec<Wave>,
     lds: Vec<u8>,
@@ -28,7 +28,7 @@ pub(crate) struct Group {
     parked: Vec<u32>,
 }
 
-impl Group {
+impl Workgroup {
     pub fn wave_count(&self) -> usize {
         self.waves.len()
     }
@@ -51,7 +51,7 @@ pub(crate) struct Executor<'a> {
     dispatch: &'a Dispatch,
     options: &'a RunOptions,
     simd: Simd,
-    retired: Vec<Group>,
+    retired: Vec<Workgroup>,
     /// The rows of parked and retired waves.
     #[allow(clippy::vec_box)]
     spare_rows: Vec<Vec<Box<Row>>>,
@@ -88,7 +88,7 @@ impl<'a> Executor<'a> {
     }
 
     /// Sets up the `index`th workgroup, reusing the storage of a retired one.
-    pub fn start_group(&mut self, index: u64) -> Group {
+    pub fn start_group(&mut self, index: u64) -> Workgroup {
         let mut group = self.retired.pop().unwrap_or_default();
         group.id = self.geometry.group_id(index);
         let size = self.geometry.group_size(group.id);
@@ -115,7 +115,7 @@ impl<'a> Executor<'a> {
     /// Runs one wave for about `slice` instructions: it is checked at taken branches.
     pub fn advance(
         &mut self,
-        group: &mut Group,
+        group: &mut Workgroup,
         index: usize,
         slice: u32,
         observer: &mut impl Observer,
@@ -151,7 +151,7 @@ impl<'a> Executor<'a> {
     /// Runs a group's waves in turn to their ends. `observer` hears of each change of wave.
     pub(super) fn finish_group(
         &mut self,
-        group: &mut Group,
+        group: &mut Workgroup,
         observer: &mut impl Observer,
     ) -> Result<(), Error> {
         while group.barrier.live > 0 {
@@ -184,13 +184,13 @@ impl<'a> Executor<'a> {
     }
 
     /// Takes back a group whose waves have all ended.
-    pub fn retire(&mut self, mut group: Group) {
+    pub fn retire(&mut self, mut group: Workgroup) {
         self.spare_rows.extend(group.waves.iter_mut().map(|wave| std::mem::take(&mut wave.rows)));
         self.retired.push(group);
     }
 
     /// Packs the registers of a group that will not run for a while, and frees its rows for others.
-    pub fn park(&mut self, group: &mut Group) {
+    pub fn park(&mut self, group: &mut Workgroup) {
         let (first, lanes) = (RowId::vgpr(0).index(), self.target.wave().lanes() as usize);
         group.parked.reserve_exact(group.waves.len() * (self.dispatch.rows - first) * lanes);
         for wave in &mut group.waves {
@@ -200,7 +200,7 @@ impl<'a> Executor<'a> {
     }
 
     /// Makes a group ready to run, if it is parked.
-    pub fn unpark(&mut self, group: &mut Group) {
+    pub fn unpark(&mut self, group: &mut Workgroup) {
         let (first, lanes) = (RowId::vgpr(0).index(), self.target.wave().lanes() as usize);
         for (wave, packed) in
             group.waves.iter_mut().zip(group.parked.chunks((self.dispatch.rows - first) * lanes))
@@ -215,7 +215,7 @@ impl<'a> Executor<'a> {
     }
 
     /// Runs a copy of a group to its end, changing no memory, and faults if it never gets there.
-    pub fn probe(&self, group: &Group) -> Result<(), Error> {
+    pub fn check_ends(&self, group: &Workgroup) -> Result<(), Error> {
         if self.options.budget.is_none() {
             return Ok(());
         }

@@ -29,7 +29,7 @@ mod wave;
 
 use dispatch::Dispatch;
 use entry::Entry;
-pub(crate) use executor::{Executor, Group};
+pub(crate) use executor::{Executor, Workgroup};
 pub(crate) use image::Placed;
 pub(crate) use observer::{Addresses, Observer, Space};
 use profiler::Profiler;

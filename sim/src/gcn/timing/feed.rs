@@ -7,7 +7,8 @@ use super::coalesce::Coalescer;
 use super::program::Program;
 use super::recorder::{Census, Recorder};
 use super::wave::Wave;
-use crate::gcn::exec::{Executor, Group, Stop};
+use crate::gcn::exec::{Executor, Stop, Workgroup};
+use crate::timing::Watchdog;
 use crate::{Error, FaultCause, InstId};
 
 /// The bytes of trace that all resident waves may hold together, and the least and most for one.
@@ -21,7 +22,7 @@ const PATIENCE: u64 = 8_000_000;
 /// A workgroup that has not finished executing.
 pub(super) struct Unfinished {
     pub index: u64,
-    group: Group,
+    group: Workgroup,
     /// Each wave's last stop, and the instruction there.
     stops: Vec<(Stop, InstId)>,
 }
@@ -40,9 +41,7 @@ pub(super) struct Feed<'f, 'e> {
     allowance: usize,
     /// The most bytes of trace per instruction that recent slices made, rounded up.
     density: usize,
-    /// The instruction count when a group last finished, or was last found to be able to.
-    progress_at: u64,
-    probed: Option<u64>,
+    watchdog: Watchdog,
 }
 
 impl<'f, 'e> Feed<'f, 'e> {
@@ -58,11 +57,10 @@ impl<'f, 'e> Feed<'f, 'e> {
             executor,
             program,
             coalescer,
-            progress_at: census.instructions,
+            watchdog: Watchdog::new(PATIENCE, census.instructions),
             census,
             allowance,
             density: 64,
-            probed: None,
         }
     }
 
@@ -88,7 +86,7 @@ impl<'f, 'e> Feed<'f, 'e> {
             }
             let Some(waiting) = rest.stops.iter().position(|stop| stop.0 != Stop::Ended) else {
                 self.executor.retire(rest.group);
-                self.progress_at = self.census.instructions;
+                self.watchdog.group_finished(self.census.instructions);
                 return Ok(None);
             };
             if self.census.instructions > before {
@@ -103,21 +101,11 @@ impl<'f, 'e> Feed<'f, 'e> {
         }
     }
 
-    /// Whether so much has run with no group finishing that the oldest should be probed.
-    pub fn is_suspicious(&self) -> bool {
-        self.census.instructions - self.progress_at > PATIENCE
-    }
-
-    /// Faults if the oldest unfinished group never ends. Thousands of waves that loop side by side would
-    /// take hours to use up their budgets; one group alone takes moments.
-    pub fn probe(&mut self, oldest: Option<&Unfinished>) -> Result<(), Error> {
-        self.progress_at = self.census.instructions;
-        match oldest {
-            Some(rest) if self.probed.replace(rest.index) != Some(rest.index) => {
-                self.executor.probe(&rest.group)
-            }
-            _ => Ok(()),
-        }
+    /// Faults if the launch seems to loop, and the oldest of its unfinished groups never ends.
+    pub fn check_progress<'u>(&mut self, all: impl Iterator<Item = &'u Unfinished>) -> Result<(), Error> {
+        let suspect =
+            self.watchdog.suspect(self.census.instructions, all.map(|rest| (rest.index, &rest.group)));
+        suspect.map_or(Ok(()), |group| self.executor.check_ends(group))
     }
 
     pub fn fault(&self, group: u64, wave: usize, inst: InstId, cause: FaultCause) -> Error {

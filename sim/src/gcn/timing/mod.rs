@@ -211,7 +211,7 @@ fn run(
     let mut next = 0;
     while processors[next].dispatch(start, dispatcher, feed, shared)? {
         next = (next + 1) % processors.len();
-        probe_if_suspicious(processors, feed)?;
+        feed.check_progress(processors.iter().flat_map(Processor::unfinished))?;
     }
     // The windows' edges are no part of the machine, so a perturbed run moves them, and their effect is noise.
     let turn = u64::from(shared.costs.turn());
@@ -226,14 +226,7 @@ fn run(
         for idle in processors.extract_if(.., |processor| processor.is_idle()) {
             dispatcher.spare.push(idle.into_waves());
         }
-        probe_if_suspicious(processors, feed)?;
+        feed.check_progress(processors.iter().flat_map(Processor::unfinished))?;
     }
     Ok(end)
-}
-
-fn probe_if_suspicious(processors: &[Processor], feed: &mut Feed<'_, '_>) -> Result<(), Error> {
-    if !feed.is_suspicious() {
-        return Ok(());
-    }
-    feed.probe(processors.iter().flat_map(Processor::unfinished).min_by_key(|group| group.index))
 }

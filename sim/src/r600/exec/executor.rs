@@ -138,7 +138,7 @@ impl<'a> Executor<'a> {
     }
 
     /// Runs a copy of a group to its end on a copy of memory, and faults if it never gets there.
-    pub fn probe(&self, group: &Workgroup) -> Result<(), Error> {
+    pub fn check_ends(&self, group: &Workgroup) -> Result<(), Error> {
         if self.options.budget.is_none() {
             return Ok(());
         }

@@ -10,7 +10,7 @@ use super::wave::Wave;
 use crate::r600::exec::{Access, Executor, Observer, Workgroup};
 use crate::r600::ir::{Fetch, Lds, Store, StoreKind};
 use crate::row::Row;
-use crate::timing::Footprints;
+use crate::timing::{Footprints, Watchdog};
 use crate::{Error, LineNumber};
 
 /// The events after which a wave stops running ahead, and the instructions between looks at that.
@@ -43,15 +43,13 @@ pub(super) struct Feed<'f, 'e> {
     /// The workgroups that have yet to start.
     groups: Range<u64>,
     retired: Vec<Workgroup>,
-    /// The instruction count when a group last finished, or was last found to be able to.
-    progress: u64,
-    probed: Option<u64>,
+    watchdog: Watchdog,
 }
 
 impl<'f, 'e> Feed<'f, 'e> {
     pub fn new(executor: &'f mut Executor<'e>, footprints: Footprints) -> Self {
         let groups = 0..executor.dispatch.geometry.group_count();
-        Feed { executor, footprints, groups, retired: Vec::new(), progress: 0, probed: None }
+        Feed { executor, footprints, groups, retired: Vec::new(), watchdog: Watchdog::new(PATIENCE, 0) }
     }
 
     /// Sets up the next workgroup, if there is one.
@@ -78,26 +76,15 @@ impl<'f, 'e> Feed<'f, 'e> {
             }
         }
         self.retired.push(rest.group);
-        self.progress = self.executor.instructions;
+        self.watchdog.group_finished(self.executor.instructions);
         Ok(None)
     }
 
-    /// Faults if the oldest unfinished group never ends. Hundreds of waves that loop side by side would take
-    /// minutes to use up their budgets; one group alone takes moments.
-    pub fn probe_if_suspicious<'u>(
-        &mut self,
-        all: impl Iterator<Item = &'u Unfinished>,
-    ) -> Result<(), Error> {
-        if self.executor.instructions - self.progress < PATIENCE {
-            return Ok(());
-        }
-        self.progress = self.executor.instructions;
-        match all.min_by_key(|rest| rest.index) {
-            Some(rest) if self.probed.replace(rest.index) != Some(rest.index) => {
-                self.executor.probe(&rest.group)
-            }
-            _ => Ok(()),
-        }
+    /// Faults if the launch seems to loop, and the oldest of its unfinished groups never ends.
+    pub fn check_progress<'u>(&mut self, all: impl Iterator<Item = &'u Unfinished>) -> Result<(), Error> {
+        let suspect =
+            self.watchdog.suspect(self.executor.instructions, all.map(|rest| (rest.index, &rest.group)));
+        suspect.map_or(Ok(()), |group| self.executor.check_ends(group))
     }
 }
 

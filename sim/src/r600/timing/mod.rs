@@ -111,7 +111,7 @@ impl<'a> Chip<'a> {
             let end = next + WINDOW - (next + phase) % WINDOW;
             self.memory.window = next;
             simds.iter_mut().try_for_each(|simd| simd.advance(end, launcher, self))?;
-            launcher.feed.probe_if_suspicious(simds.iter().flat_map(Simd::unfinished))?;
+            launcher.feed.check_progress(simds.iter().flat_map(Simd::unfinished))?;
         }
         self.clock = self.clock.max(self.memory.drained);
         let cycles = self.clock - start;
