@@ -44,7 +44,7 @@ impl WaveSize {
     }
 
     /// The lane mask with every lane on.
-    pub fn full_mask(self) -> u64 {
+    pub(crate) fn full_mask(self) -> u64 {
         u64::MAX >> (64 - self.lanes())
     }
 }

@@ -4,7 +4,7 @@ use super::{DELAY, INTERVAL, LATENCY, RATE, SWITCH, UNITS};
 
 super::parameters! {
     /// "From A to B" is from the issue of A to the issue of B in one wave, in cycles.
-    GcnParameters {
+    GcnParameters, "a GCN or RDNA" {
         compute_units "chip.compute_units" UNITS, "Compute units; an RDNA workgroup processor is two";
         simds "chip.simds" 1..=4, "SIMDs in a compute unit";
         wave_slots "chip.wave_slots" 1..=32, "Waves that a SIMD holds";
@@ -102,11 +102,5 @@ impl GcnParameters {
     /// The cycles between a SIMD's chances to issue.
     pub fn turn(&self) -> u32 {
         1 << self.turn_log2
-    }
-
-    /// The machine's values, or an error if it is an R600 machine.
-    pub fn require(machine: &crate::Machine) -> Result<Self, crate::Error> {
-        let refusal = || crate::Error::Invalid(format!("{} is not a GCN or RDNA machine", machine.target()));
-        GcnParameters::of(machine).ok_or_else(refusal)
     }
 }

@@ -33,7 +33,7 @@ pub(crate) struct Declaration {
 
 /// Declares a family's parameters once, as a struct of values and as its `DECLARATIONS`.
 macro_rules! parameters {
-    ($(#[$doc:meta])* $type:ident { $($field:ident $name:literal $range:expr, $meaning:literal;)* }) => {
+    ($(#[$doc:meta])* $type:ident, $family:literal { $($field:ident $name:literal $range:expr, $meaning:literal;)* }) => {
         $(#[$doc])*
         #[derive(Clone, Debug)]
         pub(crate) struct $type {
@@ -44,10 +44,11 @@ macro_rules! parameters {
             pub const DECLARATIONS: &[$crate::machine::Declaration] =
                 &[$($crate::machine::Declaration { name: $name, meaning: $meaning, range: $range },)*];
 
-            /// The machine's values, or `None` if it is of another family.
-            pub fn of(machine: &$crate::Machine) -> Option<Self> {
+            /// The machine's values, or an error if it is of the other family.
+            pub fn of(machine: &$crate::Machine) -> Result<Self, $crate::Error> {
+                let refusal = || $crate::Error::Invalid(format!("{} is not {} machine", machine.target(), $family));
                 let mut all = machine.parameters().iter();
-                Some($type { $($field: all.next().filter(|p| p.name == $name)?.value,)* })
+                Ok($type { $($field: all.next().filter(|p| p.name == $name).ok_or_else(refusal)?.value,)* })
             }
         }
     };
@@ -72,13 +73,6 @@ pub struct MachineParameter {
     pub source: String,
     /// The plausible values of an estimate: the one that makes the machine fastest, then slowest.
     pub plausible: Option<[u32; 2]>,
-}
-
-impl MachineParameter {
-    /// Whether no measurement or document backs the value.
-    pub fn is_estimate(&self) -> bool {
-        self.source.starts_with("estimate")
-    }
 }
 
 /// The timing parameters of one target.

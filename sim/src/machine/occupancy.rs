@@ -83,7 +83,6 @@ pub(crate) struct Capacity {
 }
 
 impl Capacity {
-    #[doc(hidden)]
     pub fn new(
         p: &GcnParameters,
         target: Target,
@@ -128,7 +127,6 @@ impl Capacity {
     }
 
     /// The occupancy that a launch of this many workgroups reaches.
-    #[doc(hidden)]
     pub fn reached_by(&self, groups: u64) -> Occupancy {
         let each = groups.div_ceil(self.processors.into()).min(self.groups.into()) as u32;
         match (each * self.waves_per_group).div_ceil(self.simds) {
@@ -148,6 +146,6 @@ impl Machine {
     /// The occupancy of a GCN or RDNA kernel in workgroups of `group_items` work-items, on a full chip.
     #[doc(hidden)]
     pub fn occupancy(&self, resources: &Resources, group_items: u32) -> Result<Occupancy, Error> {
-        Ok(Capacity::new(&GcnParameters::require(self)?, self.target, resources, group_items)?.occupancy)
+        Ok(Capacity::new(&GcnParameters::of(self)?, self.target, resources, group_items)?.occupancy)
     }
 }

@@ -1,13 +1,13 @@
 //! The parameters of an Evergreen or Cayman machine, and the waves that fit on it.
 
 use super::occupancy::least;
-use super::{Capacity, DELAY, INTERVAL, LATENCY, Limiter, Machine, Occupancy, RATE, UNITS};
+use super::{Capacity, DELAY, INTERVAL, LATENCY, Limiter, Occupancy, RATE, UNITS};
 use crate::r600::ir::Resources;
 use crate::{Error, Target};
 
 super::parameters! {
     /// A compute unit is what AMD's guides for these processors call a SIMD.
-    R600Parameters {
+    R600Parameters, "an R600" {
         compute_units "chip.compute_units" UNITS, "Compute units, each of which is one SIMD";
         wave_slots "chip.wave_slots" 1..=64, "Waves that a SIMD holds";
         registers "chip.registers" 2..=4096, "Registers of four channels that a SIMD's waves share";
@@ -44,12 +44,6 @@ super::parameters! {
 }
 
 impl R600Parameters {
-    /// The machine's values, or an error if it is of the other family.
-    pub fn require(machine: &Machine) -> Result<Self, Error> {
-        let refusal = || Error::Invalid(format!("{} is not an R600 machine", machine.target()));
-        R600Parameters::of(machine).ok_or_else(refusal)
-    }
-
     pub fn capacity(&self, target: Target, needs: &Resources, group_items: u32) -> Result<Capacity, Error> {
         let waves_per_group = group_items.div_ceil(target.wave().lanes());
         let fitting = |room: u32, each: u32| room.checked_div(each).unwrap_or(u32::MAX);

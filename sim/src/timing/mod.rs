@@ -1,8 +1,8 @@
 //! What a timed run is asked for, and what it reports.
 
-mod access;
 mod backlog;
 mod cache;
+mod footprints;
 mod perturbation;
 mod stalls;
 mod timeline;
@@ -13,9 +13,9 @@ use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
 
-pub(crate) use access::Footprints;
 pub(crate) use backlog::Backlog;
 pub(crate) use cache::Cache;
+pub(crate) use footprints::Footprints;
 pub(crate) use perturbation::Perturbation;
 pub use stalls::{Stall, Stalls};
 pub(crate) use timeline::{Timeline, Track};

@@ -16,12 +16,12 @@ struct Visits {
 
 /// What one wave did.
 #[derive(Clone, Default)]
-pub(super) struct Tally {
+pub(super) struct WaveCounts {
     pub instructions: u64,
     sites: HashMap<usize, Visits>,
 }
 
-impl Tally {
+impl WaveCounts {
     pub fn record(&mut self, site: usize, enters: bool, taken: bool) {
         let visits = self.sites.entry(site).or_default();
         visits.all += 1;
@@ -33,12 +33,12 @@ impl Tally {
 #[derive(Default)]
 pub(super) struct Longest {
     /// Longest first; of equals, the earlier first.
-    kept: Vec<Tally>,
+    kept: Vec<WaveCounts>,
     waves: u64,
 }
 
 impl Longest {
-    pub fn offer(&mut self, wave: Tally) {
+    pub fn offer(&mut self, wave: WaveCounts) {
         self.waves += 1;
         self.kept.insert(self.kept.partition_point(|kept| kept.instructions >= wave.instructions), wave);
         self.kept.truncate(KEPT);

@@ -11,6 +11,7 @@ mod executor;
 mod float_mode;
 mod image;
 mod journal;
+mod layout;
 mod longest;
 mod matrix;
 mod observer;

@@ -1,7 +1,7 @@
 //! Counts the lanes that enter at each branch and each write of EXEC.
 
 use super::image::Placed;
-use super::longest::{Longest, Tally};
+use super::longest::{Longest, WaveCounts};
 use super::observer::Observer;
 use crate::gcn::{Condition, Flow, Reg};
 use crate::{InstId, Site, SiteKind, WaveSize};
@@ -20,7 +20,7 @@ struct WaveState {
     pending: Option<(usize, u64)>,
     /// The lanes active before or after the latest write.
     offered: u64,
-    tally: Tally,
+    counts: WaveCounts,
 }
 
 pub(super) struct Profiler {
@@ -61,7 +61,7 @@ impl Profiler {
     }
 
     fn end_group(&mut self) {
-        self.waves.drain(..).for_each(|wave| self.longest.offer(wave.tally));
+        self.waves.drain(..).for_each(|wave| self.longest.offer(wave.counts));
     }
 
     pub fn into_sites(self) -> Vec<Site> {
@@ -87,11 +87,11 @@ impl Observer for Profiler {
     fn instruction(&mut self, inst: InstId, exec: u64) {
         (self.inst, self.exec) = (inst.0 as usize, exec);
         let wave = &mut self.waves[self.wave];
-        wave.tally.instructions += 1;
+        wave.counts.instructions += 1;
         if let Some((write, before)) = wave.pending.take() {
             wave.offered = before | exec;
             self.sites[write].record(wave.offered, exec, false);
-            wave.tally.record(write, exec != 0, false);
+            wave.counts.record(write, exec != 0, false);
         }
         if self.roles[self.inst] == Role::ExecWrite {
             wave.pending = Some((self.inst, exec));
@@ -104,11 +104,11 @@ impl Observer for Profiler {
         match self.roles[self.inst] {
             Role::ExecBranch => {
                 site.record(wave.offered | self.exec, self.exec, taken);
-                wave.tally.record(self.inst, self.exec != 0, taken);
+                wave.counts.record(self.inst, self.exec != 0, taken);
             }
             Role::UniformBranch => {
                 site.record_uniform(self.exec, taken);
-                wave.tally.record(self.inst, !taken, taken);
+                wave.counts.record(self.inst, !taken, taken);
             }
             Role::ExecWrite | Role::Other => {}
         }

@@ -13,8 +13,8 @@ pub(super) enum HardwareRegister {
     Apertures,
     /// Read as the wave's instruction count, so that timing cannot change a result.
     Clock,
-    /// Kept by the hardware's scratch addressing, which the simulator does without.
-    FlatScratch,
+    /// The scratch base, which the simulator does without, or the clock's high word. It is always zero.
+    Zero,
 }
 
 /// How each lane finds the lane that it reads.
@@ -156,7 +156,7 @@ impl Wave {
                     HardwareRegister::Mode => self.scalars[MODE].into(),
                     HardwareRegister::Apertures => (SHARED_APERTURE | PRIVATE_APERTURE >> 16).into(),
                     HardwareRegister::Clock => self.executed,
-                    HardwareRegister::FlatScratch => 0,
+                    HardwareRegister::Zero => 0,
                 };
                 self.set(dest, value >> field.offset & u64::MAX >> (64 - field.width));
             }

@@ -43,7 +43,7 @@ pub struct Costs {
 impl Costs {
     /// The costs on a GCN or RDNA machine.
     pub fn new(machine: &Machine) -> Result<Costs, Error> {
-        Ok(Costs { target: machine.target(), p: GcnParameters::require(machine)? })
+        Ok(Costs { target: machine.target(), p: GcnParameters::of(machine)? })
     }
 
     /// The costs of a module's instructions, at the module's own wave width.
@@ -163,7 +163,7 @@ impl Costs {
                 "v_nop" => on(Unit::Vector, turn, turn),
                 "s_nop" => internal(turn * ((immediate() & 0xf) + 1)),
                 "s_sleep" => internal(whole(64 * (immediate() & 0x7f))),
-                "s_delay_alu" | "s_wait_alu" | "s_waitcnt_depctr" => internal(0),
+                "s_delay_alu" | "s_waitcnt_depctr" => internal(0),
                 _ => internal(turn),
             },
         }

@@ -53,25 +53,25 @@ impl Limits {
 
 /// A set of registers folded into two words. Sets that share a register always meet; others seldom do.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct Footprint([u64; 2]);
+pub(super) struct RegisterSet([u64; 2]);
 
-impl Footprint {
-    pub const NONE: Footprint = Footprint([0; 2]);
+impl RegisterSet {
+    pub const NONE: RegisterSet = RegisterSet([0; 2]);
 
-    pub fn loaded_by(inst: &Inst) -> Footprint {
-        if is_memory(inst) { Footprint::of(inst.writes().iter().copied()) } else { Footprint::NONE }
+    pub fn loaded_by(inst: &Inst) -> RegisterSet {
+        if is_memory(inst) { RegisterSet::of(inst.writes().iter().copied()) } else { RegisterSet::NONE }
     }
 
-    pub fn used_by(inst: &Inst) -> Footprint {
-        Footprint::of(used(inst))
+    pub fn used_by(inst: &Inst) -> RegisterSet {
+        RegisterSet::of(used(inst))
     }
 
     #[inline(always)]
-    pub fn meets(self, other: Footprint) -> bool {
+    pub fn meets(self, other: RegisterSet) -> bool {
         self.0[0] & other.0[0] | self.0[1] & other.0[1] != 0
     }
 
-    fn of(regs: impl Iterator<Item = Reg>) -> Footprint {
+    fn of(regs: impl Iterator<Item = Reg>) -> RegisterSet {
         let bits = regs.flat_map(|reg| {
             let loadable = move |&n: &usize| reg.bank != Bank::Scalar || n < Reg::M0.first.into();
             reg.numbers()
@@ -79,11 +79,11 @@ impl Footprint {
                 .map(move |n| if reg.bank == Bank::Scalar { 88 + n % 40 } else { n % 88 })
         });
         let set = bits.fold(0u128, |set, bit| set | 1 << bit);
-        Footprint([set as u64, (set >> 64) as u64])
+        RegisterSet([set as u64, (set >> 64) as u64])
     }
 
-    fn with(self, other: Footprint) -> Footprint {
-        Footprint([self.0[0] | other.0[0], self.0[1] | other.0[1]])
+    fn with(self, other: RegisterSet) -> RegisterSet {
+        RegisterSet([self.0[0] | other.0[0], self.0[1] | other.0[1]])
     }
 }
 
@@ -122,7 +122,7 @@ struct Outstanding {
 #[derive(Debug, Default)]
 pub(super) struct Counters {
     /// The registers that outstanding loads write.
-    pub pending: Footprint,
+    pub pending: RegisterSet,
     /// Oldest first.
     queues: [SmallVec<[Outstanding; 4]>; 4],
 }
@@ -162,10 +162,11 @@ impl Counters {
         }
         queue.truncate(limit.into());
         if counter != Counter::Store {
-            self.pending = Footprint::NONE;
+            self.pending = RegisterSet::NONE;
             for counter in Counter::LOADING {
                 for outstanding in &self.queues[counter as usize] {
-                    let loads = outstanding.load.map_or(Footprint::NONE, |load| sources[load as usize].loads);
+                    let loads =
+                        outstanding.load.map_or(RegisterSet::NONE, |load| sources[load as usize].loads);
                     self.pending = self.pending.with(loads);
                 }
             }
@@ -176,7 +177,7 @@ impl Counters {
     /// The fault, if `user` touches a register that an outstanding load writes.
     #[cold]
     pub fn missing_wait(&self, user: &Inst, sources: &[Source<'_>]) -> Option<FaultCause> {
-        let uses = Footprint::used_by(user);
+        let uses = RegisterSet::used_by(user);
         self.loads(sources).filter(|load| load.loads.meets(uses)).find_map(|load| {
             let loaded = |reg: &Reg| load.inst.writes().iter().any(|written| written.overlaps(*reg));
             let reg = used(user).find(|reg| loaded(reg) && !uses_other_half(user, load.inst, *reg))?;

@@ -119,7 +119,7 @@ impl Hazards {
                     hazards.writes.extend(vectors(inst.reads()).map(|n| (Slot::Operand(n), p.operand_read)));
                 }
             }
-            _ if matches!(inst.opcode(), "s_wait_alu" | "s_waitcnt_depctr") => hazards.wait_alu(inst, costs),
+            _ if inst.opcode() == "s_waitcnt_depctr" => hazards.wait_alu(inst, costs),
             _ => {}
         }
         for producer in awaited {

@@ -8,7 +8,7 @@ use super::port::ComputeUnit;
 use super::program::{Kind, Program};
 use super::tally::Tally;
 use super::trace::Touch;
-use super::wave::{Pause, Shared, Simd, Site, Wave};
+use super::wave::{Pause, Seat, Shared, Simd, Wave};
 use crate::gcn::{Class, Module};
 use crate::{Cycles, Error, InstId, Machine};
 
@@ -48,7 +48,7 @@ fn run_alone(wave: &mut Wave, shared: &mut Shared<'_, '_>) {
     let scoreboard = &mut vec![0; shared.program.scoreboard_size];
     for window_start in (0..).step_by(WINDOW as usize) {
         if !matches!(
-            wave.advance(Site { window_start, simd, compute_unit, barrier, scoreboard }, shared),
+            wave.advance(Seat { window_start, simd, compute_unit, barrier, scoreboard }, shared),
             Pause::Later
         ) {
             return;

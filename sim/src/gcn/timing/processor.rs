@@ -7,7 +7,7 @@ use super::calendar::WINDOW;
 use super::feed::{Feed, Unfinished};
 use super::hierarchy::Hierarchy;
 use super::port::ComputeUnit;
-use super::wave::{Pause, Shared, Simd, Site, Wave};
+use super::wave::{Pause, Seat, Shared, Simd, Wave};
 use crate::machine::Capacity;
 use crate::timing::{Backlog, Perturbation};
 use crate::{Error, FaultCause};
@@ -211,14 +211,14 @@ impl Processor {
         let (wave, group) =
             (&mut self.waves[usize::from(entry.slot)], &mut self.groups[usize::from(entry.group)]);
         let round = group.barrier.round;
-        let site = Site {
+        let seat = Seat {
             window_start,
             simd: &mut self.simds[usize::from(entry.simd)],
             compute_unit: &mut self.compute_units[usize::from(entry.compute_unit)],
             barrier: &mut group.barrier,
             scoreboard: &mut self.scoreboards[usize::from(entry.slot) * shared.program.scoreboard_size..],
         };
-        match wave.advance(site, shared) {
+        match wave.advance(seat, shared) {
             Pause::Later => self.order[place].ready = wave.time,
             Pause::Blocked => self.order[place].ready = NEVER,
             Pause::Ended => self.end_wave(place),

@@ -1,7 +1,7 @@
 //! All that the replay needs to know of each instruction, worked out once.
 
 use super::costs::{Costs, Unit, dwords};
-use super::counters::{Counter, Footprint, Limits};
+use super::counters::{Counter, Limits, RegisterSet};
 use super::hazards::{Hazards, delay_hints, is_vector_alu};
 use super::scoreboard::{Accesses, Edge, Edges, Scoreboard};
 use crate::gcn::exec::Placed;
@@ -51,7 +51,7 @@ pub(super) struct Op {
     pub fetch_line: u32,
     pub edges: Edges,
     /// The registers that no outstanding load may write.
-    pub uses: Footprint,
+    pub uses: RegisterSet,
 }
 
 /// An instruction in its module.
@@ -60,7 +60,7 @@ pub(super) struct Source<'m> {
     pub line: LineNumber,
     pub address: u64,
     /// The registers that it loads.
-    pub loads: Footprint,
+    pub loads: RegisterSet,
 }
 
 /// A module, ready to be timed.
@@ -83,7 +83,7 @@ impl<'m> Program<'m> {
         let source = |(id, line, inst): (crate::InstId, &crate::gcn::Line, &'m Inst)| {
             let address = placed.get(id.0 as usize).map_or(next, |placed| placed.address);
             next = address + u64::from(inst.size());
-            let loads = if check_waits { Footprint::loaded_by(inst) } else { Footprint::NONE };
+            let loads = if check_waits { RegisterSet::loaded_by(inst) } else { RegisterSet::NONE };
             Source { inst, line: line.number(), address, loads }
         };
         let sources: Vec<_> = module.insts().map(source).collect();
@@ -150,7 +150,11 @@ fn op(source: &Source<'_>, edges: Edges, passes: u32, costs: &Costs) -> Op {
         hold: issue.hold,
         fetch_line: (last_byte / FETCH_LINE) as u32,
         edges,
-        uses: if passes == 0 && works_on_lanes(inst) { Footprint::NONE } else { Footprint::used_by(inst) },
+        uses: if passes == 0 && works_on_lanes(inst) {
+            RegisterSet::NONE
+        } else {
+            RegisterSet::used_by(inst)
+        },
     }
 }
 

@@ -13,19 +13,19 @@ use super::program::{FETCH_BLOCK, Kind, Op, Program};
 use super::scoreboard::Edge;
 use super::tally::Tally;
 use super::trace::Run;
-use super::wave::{Pause, Shared, Site, Wave};
+use super::wave::{Pause, Seat, Shared, Wave};
 use crate::Stall;
 
 /// Issues all that a wave can in the window. `DETAIL` says whether single issues and stalls are reported.
 #[inline(never)]
 pub(super) fn replay<const DETAIL: bool>(
     wave: &mut Wave,
-    site: Site<'_>,
+    seat: Seat<'_>,
     shared: &mut Shared<'_, '_>,
 ) -> Pause {
     let Shared { program, costs, memory, tally } = shared;
     let (time, pc, turn_log2) = (wave.time, wave.place.pc, costs.p.turn_log2);
-    let mut replay = Replay::<DETAIL> { time, pc, turn_log2, wave, site, program, costs, memory, tally };
+    let mut replay = Replay::<DETAIL> { time, pc, turn_log2, wave, seat, program, costs, memory, tally };
     let Err(pause) = replay.runs();
     replay.tally.wave_cycles += replay.time - time;
     (replay.wave.time, replay.wave.place.pc) = (replay.time, replay.pc);
@@ -38,7 +38,7 @@ struct Replay<'r, 'a, const DETAIL: bool> {
     pc: u32,
     turn_log2: u32,
     wave: &'r mut Wave,
-    site: Site<'r>,
+    seat: Seat<'r>,
     program: &'r Program<'r>,
     costs: &'r Costs,
     memory: &'r mut Hierarchy,
@@ -121,7 +121,7 @@ impl<const DETAIL: bool> Replay<'_, '_, DETAIL> {
         };
         self.wait_for(request.counter, request.counter.capacity(self.costs.target.generation()) - 1);
         self.issue(op)?;
-        let Site { window_start, ref mut compute_unit, .. } = self.site;
+        let Seat { window_start, ref mut compute_unit, .. } = self.seat;
         let (program, costs) = (self.program, self.costs);
         let mut port =
             Port { window_start, compute_unit, program, costs, memory: self.memory, tally: self.tally };
@@ -141,7 +141,7 @@ impl<const DETAIL: bool> Replay<'_, '_, DETAIL> {
             Kind::Barrier { signals, waits } => self.barrier(op, signals, waits),
             _ => {
                 self.wait(Limits([0; 4]));
-                if self.time >= self.site.window_start + WINDOW {
+                if self.time >= self.seat.window_start + WINDOW {
                     return Err(Pause::Later);
                 }
                 self.issue_internal(op);
@@ -163,7 +163,7 @@ impl<const DETAIL: bool> Replay<'_, '_, DETAIL> {
         self.take_unit(unit, op.turns.into(), operands_ready)?;
         if op.edges.writes > 0 {
             for edge in &self.program.edges[op.edges.writes()] {
-                self.site.scoreboard[edge.entry as usize] = 2 * self.time + u64::from(edge.delay);
+                self.seat.scoreboard[edge.entry as usize] = 2 * self.time + u64::from(edge.delay);
             }
         }
         self.wave.place.internal_at = self.time + u64::from(self.costs.p.internal_gap);
@@ -192,17 +192,17 @@ impl<const DETAIL: bool> Replay<'_, '_, DETAIL> {
     /// Waits for the unit's first free turn and takes it. Operands that come later than that hold it up.
     #[inline(always)]
     fn take_unit(&mut self, unit: Unit, turns: u64, operands_ready: u64) -> Result<(), Pause> {
-        let (start, log2) = (self.site.window_start, self.turn_log2);
+        let (start, log2) = (self.seat.window_start, self.turn_log2);
         let mut turn = (self.time - start) >> log2;
-        if !self.site.simd.units[unit as usize].is_free(turn) {
-            let Some(free) = self.site.simd.units[unit as usize].first_free(turn) else {
+        if !self.seat.simd.units[unit as usize].is_free(turn) {
+            let Some(free) = self.seat.simd.units[unit as usize].first_free(turn) else {
                 self.stall(start + WINDOW, Stall::UnitBusy);
                 return Err(Pause::Later);
             };
             turn = free;
             self.stall_exactly(start + (turn << log2), Stall::UnitBusy);
         }
-        let calendar = &mut self.site.simd.units[unit as usize];
+        let calendar = &mut self.seat.simd.units[unit as usize];
         self.tally.turns[unit as usize] += turns;
         if turns == 1 && operands_ready <= self.time {
             calendar.take_one(turn);
@@ -219,7 +219,7 @@ impl<const DETAIL: bool> Replay<'_, '_, DETAIL> {
     fn latest(&self, reads: &[Edge]) -> u64 {
         let mut latest = 0;
         for edge in reads {
-            latest = latest.max(self.site.scoreboard[edge.entry as usize] + u64::from(edge.delay));
+            latest = latest.max(self.seat.scoreboard[edge.entry as usize] + u64::from(edge.delay));
         }
         latest
     }
@@ -229,7 +229,7 @@ impl<const DETAIL: bool> Replay<'_, '_, DETAIL> {
         if self.wave.place.fetch_line != Some(op.fetch_line) {
             self.wave.place.fetch_line = Some(op.fetch_line);
             let ready =
-                self.memory.fetch(&self.site.compute_unit.route, op.fetch_line, self.time, prefetched);
+                self.memory.fetch(&self.seat.compute_unit.route, op.fetch_line, self.time, prefetched);
             self.stall(ready, Stall::Fetch);
         }
     }
@@ -271,17 +271,17 @@ impl<const DETAIL: bool> Replay<'_, '_, DETAIL> {
         // `s_barrier` issues and then waits, so it has issued already if it is being tried again.
         if signals && !(waits && self.wave.place.signalled.is_some()) {
             self.issue_internal(op);
-            self.wave.place.signalled = Some(self.site.barrier.round);
-            self.site.barrier.arrive(self.time - u64::from(op.hold));
+            self.wave.place.signalled = Some(self.seat.barrier.round);
+            self.seat.barrier.arrive(self.time - u64::from(op.hold));
         }
         if waits && let Some(round) = self.wave.place.signalled {
-            if round == self.site.barrier.round {
+            if round == self.seat.barrier.round {
                 return Err(Pause::Blocked);
             }
             self.wave.place.signalled = None;
             // A separate wait's own turn is the last of the barrier's latency.
             let own_turn = if signals { 0 } else { op.hold.into() };
-            self.stall(self.site.barrier.opened.saturating_sub(own_turn), Stall::Barrier);
+            self.stall(self.seat.barrier.opened.saturating_sub(own_turn), Stall::Barrier);
         }
         if !signals {
             self.issue_internal(op);

@@ -67,12 +67,12 @@ impl Wave {
     }
 
     /// Issues all that the wave can in the window.
-    pub fn advance(&mut self, site: Site<'_>, shared: &mut Shared<'_, '_>) -> Pause {
-        site.simd.open(site.window_start, shared.costs.p.turn_log2);
+    pub fn advance(&mut self, seat: Seat<'_>, shared: &mut Shared<'_, '_>) -> Pause {
+        seat.simd.open(seat.window_start, shared.costs.p.turn_log2);
         if shared.tally.wants_detail(self.track) {
-            replay::<true>(self, site, shared)
+            replay::<true>(self, seat, shared)
         } else {
-            replay::<false>(self, site, shared)
+            replay::<false>(self, seat, shared)
         }
     }
 }
@@ -96,7 +96,7 @@ impl Simd {
 }
 
 /// Where and when a wave runs.
-pub(super) struct Site<'s> {
+pub(super) struct Seat<'s> {
     pub window_start: u64,
     pub simd: &'s mut Simd,
     pub compute_unit: &'s mut ComputeUnit,

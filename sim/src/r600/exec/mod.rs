@@ -7,16 +7,19 @@ mod executor;
 mod graph;
 mod observer;
 mod pool;
+mod profiler;
 mod routine;
 mod transfer;
+mod watcher;
 mod wave;
 
 use dispatch::Dispatch;
 pub(super) use executor::{Executor, Workgroup};
 pub(super) use observer::{Access, Observer};
-use observer::{Profiler, Watcher};
 use pool::Pool;
+use profiler::Profiler;
 use routine::Routine;
+use watcher::Watcher;
 
 use super::Module;
 use crate::kernel::find_kernel;
@@ -36,7 +39,7 @@ pub(super) fn run(
             each_launch(module, launches, memory, options, |executor, _| executor.run_groups(&mut ()))
         }
         Task::Profile(sites) => {
-            *sites = observer::sites(module);
+            *sites = profiler::sites(module);
             each_launch(module, launches, memory, options, |executor, _| {
                 executor.run_groups(&mut Profiler(sites))
             })

@@ -70,6 +70,10 @@ impl Function {
         Function { kernel: Kernel { name: name.into(), ..Kernel::default() }, resources, body }
     }
 
+    pub(crate) fn reads_tables(&self) -> bool {
+        self.insts().any(|inst| matches!(inst, Inst::Fetch(fetch) if fetch.space == Space::Tables))
+    }
+
     pub fn insts(&self) -> Box<dyn Iterator<Item = Inst> + '_> {
         match &self.body {
             Body::Clauses(program) => Box::new(program.insts()),

@@ -7,7 +7,7 @@ use embedded::{Embedded, quoted_after};
 use hashbrown::HashMap;
 use inst::Line;
 
-use super::ir::{Block, BlockId, Body, Exit, Function, Graph, Inst, Resources, Space};
+use super::ir::{Block, BlockId, Body, Exit, Function, Graph, Inst, Resources};
 use super::{Module, Unknowns};
 use crate::{Error, InstId, LineNumber, Location, Target};
 
@@ -47,8 +47,7 @@ pub(super) fn read(text: &str, target: Option<Target>) -> Result<Module, Error> 
         functions.push(Function { kernel, resources, body: Body::Graph(graph) });
     }
     unknowns.finish()?;
-    let reads_tables = |inst| matches!(inst, Inst::Fetch(fetch) if fetch.space == Space::Tables);
-    if functions.iter().flat_map(Function::insts).any(reads_tables) {
+    if functions.iter().any(Function::reads_tables) {
         // A fetch may be wider than the last table.
         embedded.tables.resize(embedded.tables.len().next_multiple_of(4), 0);
     }

@@ -57,12 +57,8 @@ pub(super) fn read(bytes: &[u8], target: Option<Target>) -> Result<Module, Error
         functions.extend(program.map(|program| Function::new(name, resources, Body::Clauses(program))));
     }
     unknowns.finish()?;
-    let is_read = |function: &Function| {
-        function
-            .insts()
-            .any(|i| matches!(i, super::ir::Inst::Fetch(f) if f.space == super::ir::Space::Tables))
-    };
-    let tables = if functions.iter().any(is_read) { code.split_off(tables) } else { Vec::new() };
+    let tables =
+        if functions.iter().any(Function::reads_tables) { code.split_off(tables) } else { Vec::new() };
     Ok(Module { target, functions, tables })
 }
 

@@ -72,7 +72,7 @@ struct Launcher<'l, 'e> {
 
 impl<'a> Chip<'a> {
     fn new(target: Target, host: row::Simd, options: &'a mut TimingOptions<'_>) -> Result<Self, Error> {
-        let p = R600Parameters::require(&options.machine)?;
+        let p = R600Parameters::of(&options.machine)?;
         let lines = options.annotate.then(BTreeMap::new);
         Ok(Chip {
             target,

@@ -135,7 +135,7 @@ impl Decoder<'_> {
                 (HardwareRegister::Mode, field) => {
                     SpecialStep::SetMode { value: self.scalar(1, Ty::B32)?, field }
                 }
-                (HardwareRegister::FlatScratch, _) => return Ok(Step::Nothing),
+                (HardwareRegister::Zero, _) => return Ok(Step::Nothing),
                 _ => return Err(self.malformed("writes a read-only register")),
             },
             Special::SetMode(offset) => SpecialStep::SetMode {
@@ -213,7 +213,7 @@ impl Decoder<'_> {
                 "MODE" | "1" => HardwareRegister::Mode,
                 "SH_MEM_BASES" => HardwareRegister::Apertures,
                 "SHADER_CYCLES" | "SHADER_CYCLES_LO" => HardwareRegister::Clock,
-                "FLAT_SCR_LO" | "FLAT_SCR_HI" | "SHADER_CYCLES_HI" => HardwareRegister::FlatScratch,
+                "FLAT_SCR_LO" | "FLAT_SCR_HI" | "SHADER_CYCLES_HI" => HardwareRegister::Zero,
                 _ => return None,
             };
             let number = |index: usize, default: u8| {
