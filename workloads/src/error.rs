@@ -80,10 +80,3 @@ impl From<wavetune_sim::Error> for Error {
         Error { kind: error.kind(), ..Error::bad(error.to_string()) }
     }
 }
-
-/// A hint such as "; did you mean `x`?" that names the candidate nearest to `name`.
-pub(crate) fn did_you_mean<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> String {
-    let name = name.chars().take(80).collect::<String>().to_lowercase();
-    let nearest = candidates.into_iter().min_by_key(|c| strsim::damerau_levenshtein(&name, c));
-    nearest.map(|c| format!("; did you mean `{c}`?")).unwrap_or_default()
-}

@@ -2,11 +2,11 @@
 
 use std::io::{self, Write};
 
-use wavetune_sim::{BufferId, Launch, Memory};
+use wavetune_sim::{BufferId, Launch, Memory, did_you_mean};
 
 use crate::check::{self, Check, Expectation, Mismatch};
 use crate::element::Element;
-use crate::error::{Error, Result, did_you_mean};
+use crate::error::{Error, Result};
 use crate::npy;
 
 /// Which of a workload's inputs to build.

@@ -1,6 +1,8 @@
 //! The adjustable properties of an input.
 
-use crate::error::{Error, Result, did_you_mean};
+use wavetune_sim::did_you_mean;
+
+use crate::error::{Error, Result};
 
 /// One adjustable property of a workload's input, such as its size.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -13,7 +13,6 @@
 //! ```
 
 mod builtin;
-mod bundle;
 mod check;
 mod data;
 mod element;
@@ -35,7 +34,7 @@ pub use error::{Error, Place};
 pub use instance::{Input, Instance};
 pub use knob::Knob;
 pub use source::{Source, SourceOptions};
-pub use starter::starter;
+pub use starter::starter_file;
 pub use text::read_text;
 pub use toolchain::{Stage, Toolchain};
 pub use workload::Workload;

@@ -3,11 +3,11 @@
 use std::path::Path;
 
 use wavetune_sim::gcn::Statement;
-use wavetune_sim::{Code, Kernel, Parameter, ParameterKind};
+use wavetune_sim::{Code, Kernel, Parameter, ParameterKind, did_you_mean};
 
 use crate::Source;
 use crate::element::{Class, Element};
-use crate::error::{Error, Result, did_you_mean};
+use crate::error::{Error, Result};
 use crate::file::describe;
 
 /// Work-items in the launch.
@@ -30,7 +30,7 @@ const PREFACE: &str = "\
 
 /// The text of a workload file that launches `kernel`, or every kernel, on random data.
 /// `code_path` is the code's path as seen from that file.
-pub fn starter(source: &Source, code_path: &Path, kernel: Option<&str>) -> Result<String> {
+pub fn starter_file(source: &Source, code_path: &Path, kernel: Option<&str>) -> Result<String> {
     let all = source.code.kernels().map_err(|error| source.locate(error))?;
     let chosen: Vec<&Kernel> = all.iter().filter(|k| kernel.is_none_or(|name| name == k.name)).collect();
     if chosen.is_empty() {

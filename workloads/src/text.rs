@@ -10,6 +10,7 @@ use crate::error::{Error, Result};
 pub(crate) const MAX_MIB: u64 = 256;
 
 /// Reads a text file of up to 256 MiB as people save it: UTF-8 or marked UTF-16, with any line ends.
+#[doc(hidden)]
 pub fn read_text(path: &Path) -> Result<String> {
     decode(&read(path, MAX_MIB)?).map_err(|error| error.in_file(path))
 }

@@ -3,13 +3,13 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use wavetune_sim::Target;
+use wavetune_sim::did_you_mean;
 
 use crate::builtin::{self, Builtin};
-use crate::error::{Error, Result, did_you_mean};
+use crate::error::{Error, Result};
 use crate::file::WorkloadFile;
 use crate::knob::{Knob, Knobs};
-use crate::source::{self, Source, SourceOptions};
+use crate::source::{self, Form, Source, SourceOptions};
 use crate::{Input, Instance, text};
 
 const MAX_FILE_MIB: u64 = 8;
@@ -50,7 +50,7 @@ impl Workload {
             let hint = did_you_mean(&shown, builtin::ALL.iter().map(|builtin| builtin.name));
             return Err(Error::bad(format!("`{shown}` is neither a built-in workload nor a file{hint}")));
         }
-        if ["s", "amdgcn", "hsaco", "co", "o", "mir", "cl", "ll"].contains(&text::extension(name).as_str()) {
+        if Form::of(name).is_some() {
             let advice =
                 format!("this is code, with no inputs; `wavetune init {shown}` writes a workload file");
             return Err(Error::bad(advice).in_file(name));
@@ -87,24 +87,19 @@ impl Workload {
         matches!(self.origin, Origin::Builtin(_))
     }
 
-    /// The target that a workload file names. Its code may name one when the file does not.
-    pub fn target(&self) -> Option<Target> {
-        match &self.origin {
-            Origin::Builtin(_) => None,
-            Origin::File(file) => file.target,
-        }
-    }
-
     /// Whether nothing ties it to one target: its code is built in, or is source code that names none.
+    #[doc(hidden)]
     pub fn suits_any_target(&self) -> bool {
-        let portable = |path: &Path| self.target().is_none() && source::is_portable(path);
         match (&self.origin, self.code.as_deref()) {
-            (Origin::Builtin(_), code) => code.is_none_or(portable),
-            (Origin::File(file), code) => file.code_path(code).is_ok_and(portable),
+            (Origin::Builtin(_), code) => code.is_none_or(source::is_portable),
+            (Origin::File(file), code) => {
+                file.target.is_none() && file.code_path(code).is_ok_and(source::is_portable)
+            }
         }
     }
 
     /// The files that it is read from: the workload file, the code and the data. Included headers are not known.
+    #[doc(hidden)]
     pub fn files(&self) -> Vec<PathBuf> {
         match &self.origin {
             Origin::Builtin(_) => self.code.iter().cloned().collect(),
@@ -115,6 +110,11 @@ impl Workload {
     /// What can be adjusted about the input.
     pub fn knobs(&self) -> &[Knob] {
         &self.knobs.0
+    }
+
+    /// One of its knobs, by name.
+    pub fn knob(&self, name: &str) -> Option<&Knob> {
+        self.knobs.0.iter().find(|knob| knob.name == name)
     }
 
     /// The same workload with one knob set.
@@ -139,13 +139,14 @@ impl Workload {
         }
     }
 
-    /// The finished code of llc itself: for source code that it can compile, and for built-ins on R600.
+    /// The finished code of llc itself, for source code and for built-ins on R600. Other code has none, and
+    /// where llc fails the error says why.
     pub fn llvm_source(&self, options: &SourceOptions) -> Result<Option<Source>> {
         match (&self.origin, &self.code) {
             (Origin::Builtin(builtin), None) => builtin.llvm_source(options),
-            (Origin::Builtin(_), Some(path)) => Source::open_peer(path, options),
+            (Origin::Builtin(_), Some(path)) => Source::finished_by_llvm(path, options),
             (Origin::File(file), code) => {
-                Source::open_peer(file.code_path(code.as_deref())?, &file.options(options))
+                Source::finished_by_llvm(file.code_path(code.as_deref())?, &file.options(options))
             }
         }
     }

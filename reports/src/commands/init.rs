@@ -41,7 +41,7 @@ impl Args {
         let source = Source::open(&self.file, &self.source.options(self.target.as_deref())?)?;
         let path = self.output.clone().unwrap_or_else(|| self.file.with_extension("toml"));
         let text =
-            wavetune_workloads::starter(&source, &seen_from(&path, &self.file), self.kernel.as_deref())?;
+            wavetune_workloads::starter_file(&source, &seen_from(&path, &self.file), self.kernel.as_deref())?;
         if path == Path::new("-") {
             return Ok(Reply::done(text.clone(), json!({ "file": null, "workload": text })));
         }

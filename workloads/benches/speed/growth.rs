@@ -11,7 +11,7 @@ pub const CHILD: &str = "--measure-memory";
 
 /// The workload with about ten times its default work.
 fn enlarged(workload: &Workload) -> Result<Workload> {
-    let size = workload.knobs().iter().find(|knob| knob.name == "size").ok_or("no knob is called `size`")?;
+    let size = workload.knob("size").ok_or("no knob is called `size`")?;
     let instructions = |workload: &Workload| -> Result<f64> {
         let case = Case::new(workload, TARGETS[0])?;
         Ok(case.run(FUNCTIONAL, &mut case.instance.memory.clone())?.instructions as f64)

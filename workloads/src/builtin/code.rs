@@ -30,9 +30,12 @@ impl Builtin {
 
     pub fn llvm_source(&self, options: &SourceOptions) -> Result<Option<Source>> {
         let target = target(options)?;
+        if !target.is_r600() {
+            return Ok(None);
+        }
         // Relatives' objects differ in their hardware workarounds, and a peer is not worth needing LLVM for.
         let Some(object) = embedded(&target.to_string(), &format!("{}.o", self.name)) else {
-            return Ok(None);
+            return Err(Error::inexpressible(format!("the built-ins hold no object for {target}")));
         };
         Source::from_output(self.display_name(target), object, target, Stage::Finished).map(Some)
     }

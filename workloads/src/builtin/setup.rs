@@ -43,6 +43,11 @@ pub(super) fn offsets(lengths: impl IntoIterator<Item = usize>) -> Vec<u32> {
     [0].into_iter().chain(ends).collect()
 }
 
+/// The column and row of every pixel, row by row.
+pub(super) fn pixels(side: u32) -> impl Iterator<Item = (u32, u32)> {
+    (0..side).flat_map(move |row| (0..side).map(move |column| (column, row)))
+}
+
 pub(super) struct Setup<'a> {
     pub random: Random,
     /// The `size` knob.

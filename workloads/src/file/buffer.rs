@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use wavetune_sim::Memory;
+use wavetune_sim::{Memory, did_you_mean};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::node::{Node, Span, Table};
@@ -10,7 +10,7 @@ use crate::Input;
 use crate::check::{Expectation, Tolerance};
 use crate::data::{DataFile, allocate};
 use crate::element::{Element, Number};
-use crate::error::{Result, did_you_mean};
+use crate::error::Result;
 use crate::random::Random;
 
 const KEYS: &[&str] = &["type", "count", "file", "fill", "random", "values", "expect", "rtol", "atol"];

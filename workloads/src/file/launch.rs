@@ -1,11 +1,11 @@
 //! One `[[launch]]`.
 
-use wavetune_sim::{Argument, BufferId, Launch};
+use wavetune_sim::{Argument, BufferId, Launch, did_you_mean};
 
 use super::buffer::{BufferEntry, type_hint};
 use super::node::{Node, Span};
 use crate::element::Element;
-use crate::error::{Result, did_you_mean};
+use crate::error::Result;
 
 const MAX_SIZE: u64 = u32::MAX as u64;
 

@@ -4,10 +4,10 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use toml::de::DeValue;
-use wavetune_sim::LineNumber;
+use wavetune_sim::{LineNumber, did_you_mean};
 
 use crate::element::{Element, Number};
-use crate::error::{Error, Place, Result, did_you_mean};
+use crate::error::{Error, Place, Result};
 
 pub(super) type Span = Range<usize>;
 

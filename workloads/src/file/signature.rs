@@ -1,11 +1,11 @@
 //! Holding a launch against its kernel's signature, while the file's lines are still at hand.
 
-use wavetune_sim::{Kernel, Parameter, ParameterKind};
+use wavetune_sim::{Kernel, Parameter, ParameterKind, did_you_mean};
 
 use super::launch::{ArgumentEntry, LaunchEntry};
 use super::node::Document;
 use crate::element::Element;
-use crate::error::{Result, did_you_mean};
+use crate::error::Result;
 
 pub(super) fn check(entry: &LaunchEntry, kernels: &[Kernel], document: &Document) -> Result<()> {
     let name = &entry.launch.kernel;

@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 use wavetune_sim::{Target, WaveSize};
 
 use crate::error::{Error, Result};
-use crate::text;
+use crate::source::Form;
 use find::Llvm;
 use tool::Tool;
 
@@ -31,12 +31,13 @@ pub struct Toolchain {
     /// More arguments for clang, such as `-DTILE=8`.
     pub clang_args: Vec<String>,
     /// Whether to leave out comments, source lines and functions that no kernel calls, as the built-ins do.
+    #[doc(hidden)]
     pub terse: bool,
 }
 
 /// How far to take source code through LLVM.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
+#[doc(hidden)]
 pub enum Stage {
     /// GCN or RDNA assembly from every pass but the pre-emit peephole.
     BeforePeephole,
@@ -49,8 +50,9 @@ pub enum Stage {
 impl Toolchain {
     /// Compiles `text`, which is LLVM IR if `path` ends in `.ll` and otherwise OpenCL C. The path need not
     /// exist: it names the source in messages, and its folder is searched for includes.
+    #[doc(hidden)]
     pub fn compile(&self, path: &Path, text: &str, target: Target, stage: Stage) -> Result<Vec<u8>> {
-        let is_ir = text::extension(path) == "ll";
+        let is_ir = Form::of(path) == Some(Form::Ir);
         let tools: &[&str] = if is_ir { &["llc"] } else { &["clang", "llc"] };
         let llvm = Llvm::find(self.llvm.as_deref(), tools, target)?;
         let ir = if is_ir { text.into() } else { opencl::to_ir(self, &llvm, path, text, target)? };

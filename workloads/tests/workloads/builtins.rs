@@ -34,7 +34,7 @@ fn assert_all_pass(workloads: &[Workload], input: Input, targets: &[Target]) {
 #[test]
 fn every_builtin_matches_its_reference_on_every_embedded_target() {
     let shrink = |workload: &Workload| {
-        let size = workload.knobs().iter().find(|knob| knob.name == "size").unwrap().value;
+        let size = workload.knob("size").unwrap().value;
         workload.with_knob("size", size / 5.0).unwrap()
     };
     let small: Vec<_> = Workload::builtins().iter().map(shrink).collect();

@@ -4,7 +4,7 @@ use wavetune_workloads::{Input, SourceOptions, Workload};
 #[test]
 fn results_and_cycles_do_not_depend_on_threads_or_the_host_simd() {
     for workload in Workload::builtins() {
-        let size = workload.knobs().iter().find(|knob| knob.name == "size").unwrap().value;
+        let size = workload.knob("size").unwrap().value;
         let instance = workload.with_knob("size", size / 3.0).unwrap().instance(Input::Measured).unwrap();
         for target in ["gfx900", "gfx1100", "cypress"].map(|name| name.parse().unwrap()) {
             let options = SourceOptions::for_target(target);

@@ -1,5 +1,5 @@
 use wavetune_sim::Argument;
-use wavetune_workloads::{Check, Input, Source, SourceOptions, Workload, default_targets, starter};
+use wavetune_workloads::{Check, Input, Source, SourceOptions, Workload, default_targets, starter_file};
 
 use crate::{ANY_LAUNCH, Folder, contents, fixture, run};
 
@@ -106,7 +106,8 @@ fn only_random_buffers_are_reseeded_and_then_nothing_is_expected() {
 fn a_starter_file_fits_its_kernel_and_has_no_zero_filled_buffer() {
     for workload in Workload::builtins() {
         let code = fixture(&format!("generated/{}/{}.s", default_targets()[0], workload.name()));
-        let text = starter(&Source::open(&code, &SourceOptions::default()).unwrap(), &code, None).unwrap();
+        let text =
+            starter_file(&Source::open(&code, &SourceOptions::default()).unwrap(), &code, None).unwrap();
         let started = Folder::new().workload(&text).unwrap();
         started.source(&SourceOptions::default()).unwrap_or_else(|error| panic!("{error}\n{text}"));
         assert_eq!(text.matches("count =").count(), text.matches("random = {").count(), "{text}");

@@ -1,12 +1,7 @@
 //! Kernels over a square of pixels.
 
-use crate::builtin::setup::{Setup, value};
+use crate::builtin::setup::{Setup, pixels, value};
 use crate::check::Tolerance;
-
-/// The column and row of every pixel, row by row.
-pub(super) fn pixels(side: u32) -> impl Iterator<Item = (u32, u32)> {
-    (0..side).flat_map(move |row| (0..side).map(move |column| (column, row)))
-}
 
 pub(super) fn mandelbrot(s: &mut Setup) {
     const LIMIT: u32 = 96;

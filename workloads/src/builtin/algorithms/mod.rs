@@ -2,8 +2,8 @@
 
 mod arithmetic;
 mod images;
+mod interpreters;
 mod irregular;
-mod machines;
 mod piecewise;
 mod raytrace;
 mod workgroup;
@@ -44,10 +44,10 @@ builtins! {
         Knob::share("density", "share of samples that are updated", 0.25),
         Knob::share("clustering", "chance that a sample goes the way of the one before", 0.0),
     ];
-    machines::sortnet, "Sorting network over indexed private arrays", [Knob::size("lists", 2560, 1 << 22)];
-    machines::lexer, "Tokenizer: a divergent state machine", [Knob::size("lines", 2560, 1 << 22)];
-    machines::pathfill, "Path filling: a uniform state machine", [Knob::size("pixels a side", 64, 4096)];
-    machines::glob, "Wildcard matching with gotos", [Knob::size("names", 4096, 1 << 22)];
+    interpreters::sortnet, "Sorting network over indexed private arrays", [Knob::size("lists", 2560, 1 << 22)];
+    interpreters::lexer, "Tokenizer: a divergent state machine", [Knob::size("lines", 2560, 1 << 22)];
+    interpreters::pathfill, "Path filling: a uniform state machine", [Knob::size("pixels a side", 64, 4096)];
+    interpreters::glob, "Wildcard matching with gotos", [Knob::size("names", 4096, 1 << 22)];
     images::peaks, "Local maxima by a short-circuit condition",
         [Knob::size("pixels a side", 320, 8192), Knob::share("density", "share of pixels over the floor", 0.25)];
     irregular::hashprobe, "Hash table lookup: a loop with three exits",

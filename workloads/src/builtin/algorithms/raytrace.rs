@@ -1,7 +1,6 @@
 //! The ray tracer's scene and its reference, in double precision.
 
-use super::images::pixels;
-use crate::builtin::setup::{Setup, value};
+use crate::builtin::setup::{Setup, pixels, value};
 use crate::check::Tolerance;
 
 const SPHERES: u32 = 16;

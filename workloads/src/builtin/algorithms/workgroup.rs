@@ -2,8 +2,7 @@
 
 use wavetune_sim::Argument;
 
-use super::images::pixels;
-use crate::builtin::setup::{Setup, value};
+use crate::builtin::setup::{Setup, pixels, value};
 use crate::check::Tolerance;
 
 const GROUP: u32 = 256;

@@ -1,7 +1,6 @@
 //! Kernels that interpret their input: state machines, a matcher and a table-driven sort.
 
-use super::images::pixels;
-use crate::builtin::setup::{Setup, offsets, value};
+use crate::builtin::setup::{Setup, offsets, pixels, value};
 use crate::random::Random;
 
 /// The comparators of Batcher's odd-even merge sort, for a power of two.

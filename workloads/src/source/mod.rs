@@ -1,0 +1,113 @@
+//! Code in any of the forms that compilers leave it in.
+
+mod bundle;
+mod compiled;
+mod options;
+
+use std::path::Path;
+use std::sync::Arc;
+
+use wavetune_sim::{Code, Target, gcn, r600};
+
+use crate::error::{Error, Place, Result};
+use crate::text;
+pub(crate) use compiled::is_portable;
+pub use options::SourceOptions;
+
+/// The kind of code that a file's name promises.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Form {
+    Text,
+    Binary,
+    OpenCl,
+    Ir,
+}
+
+impl Form {
+    pub fn of(path: &Path) -> Option<Form> {
+        match text::extension(path).as_str() {
+            "s" | "amdgcn" | "mir" => Some(Form::Text),
+            "hsaco" | "co" | "o" => Some(Form::Binary),
+            "cl" => Some(Form::OpenCl),
+            "ll" => Some(Form::Ir),
+            _ => None,
+        }
+    }
+}
+
+/// Code, and the text that its line numbers refer to.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Source {
+    /// The name to show for `text`. It says so if the text was compiled or disassembled from the file.
+    pub path: String,
+    /// The assembly or MIR.
+    pub text: Arc<str>,
+    /// The code.
+    pub code: Code,
+    /// Whether LLVM's pre-emit peephole has yet to run on it.
+    pub before_peephole: bool,
+}
+
+impl Source {
+    /// Reads assembly, MIR, a listing or a binary, or compiles `.cl` or `.ll`.
+    pub fn open(path: &Path, options: &SourceOptions) -> Result<Source> {
+        Source::parse(path, &text::read(path, text::MAX_MIB)?, options)
+    }
+
+    /// As [`Source::open`], for a file that has been read already or that has only a name.
+    pub fn parse(path: impl AsRef<Path>, bytes: &[u8], options: &SourceOptions) -> Result<Source> {
+        let path = path.as_ref();
+        let name = path.display().to_string();
+        if bytes.len() as u64 > text::MAX_MIB << 20 {
+            return Err(text::too_large(path, text::MAX_MIB));
+        }
+        let source = match Form::of(path) {
+            _ if bytes.trim_ascii().is_empty() => Err(Error::bad("the file is empty")),
+            Some(Form::OpenCl | Form::Ir) => Source::compile(path, bytes, options),
+            _ if bytes.starts_with(b"\x7fELF") || bundle::is_bundle(bytes) => {
+                Source::from_binary(&name, bytes, options)
+            }
+            Some(Form::Binary) => Source::from_binary(&name, bytes, options),
+            _ => text::decode(bytes).and_then(|text| Source::from_text(name, text.into(), options)),
+        };
+        source.map_err(|error| error.in_file(path))
+    }
+
+    /// Gives an error from running or rewriting this code its file and line.
+    pub fn locate(&self, error: wavetune_sim::Error) -> Error {
+        locate(&self.path, &self.text, error)
+    }
+
+    fn from_binary(name: &str, bytes: &[u8], options: &SourceOptions) -> Result<Source> {
+        let name = format!("{name} (disassembled)");
+        let elf = bundle::object(bytes, options.target)?;
+        // Only R600's objects are 32-bit.
+        if elf.starts_with(b"\x7fELF\x01") {
+            return Source::from_r600_object(name, elf, options.target_or(None)?);
+        }
+        let object = gcn::Object::parse(elf)?;
+        let listing = options.toolchain.disassemble(elf, object.target())?;
+        Source::from_text(name, object.into_assembly(&listing)?.into(), options)
+    }
+
+    fn from_r600_object(path: String, elf: &[u8], target: Option<Target>) -> Result<Source> {
+        let code = Code::R600(r600::Module::from_object(elf, target)?);
+        Ok(Source { path, text: code.to_string().into(), code, before_peephole: false })
+    }
+
+    fn from_text(path: String, text: Arc<str>, options: &SourceOptions) -> Result<Source> {
+        let code =
+            Code::parse(&text, options.target_or(None)?).map_err(|error| locate(&path, &text, error))?;
+        let found = code.target().wave();
+        if let Some(wave) = options.wave.filter(|&wave| wave != found) {
+            return Err(Error::bad(format!("the code is wave{}, not wave{}", found.lanes(), wave.lanes())));
+        }
+        Ok(Source { path, text, code, before_peephole: options.raw })
+    }
+}
+
+fn locate(path: &str, text: &Arc<str>, error: wavetune_sim::Error) -> Error {
+    let place = Place { path: path.to_owned(), line: error.line(), text: Some(text.clone()), span: None };
+    Error::from(error).at(place)
+}
