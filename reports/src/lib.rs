@@ -1,13 +1,16 @@
-//! The `wavetune` command.
-//!
-//! [`cli`] reads the flags, [`commands`] has one module per command, [`experiments`] runs simulations and
-//! judges them, [`report`] and [`charts`] present the results, and [`output`] knows the formats.
+//! The body of the `wavetune` command, with no API of its own. Other programs use `wavetune-sim`,
+//! `wavetune-opt` and `wavetune-workloads`.
 
+// `cli` reads the flags, `commands` has one module per command, `experiments` runs simulations and judges
+// them, `report` and `charts` present the results, and `output` knows the formats.
 mod charts;
 mod cli;
 mod commands;
 mod experiments;
 mod failure;
+#[doc(hidden)]
+pub mod fuzzing;
+mod grouping;
 mod output;
 mod report;
 
@@ -19,7 +22,8 @@ use serde_json::json;
 use crate::failure::Failure;
 use crate::output::terminal;
 
-fn main() -> ExitCode {
+#[doc(hidden)]
+pub fn main() -> ExitCode {
     let cli = cli::Cli::try_parse().unwrap_or_else(|error| {
         if error.use_stderr() && std::env::args_os().any(|word| word == "--json") {
             let text = error.to_string();

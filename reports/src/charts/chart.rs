@@ -35,6 +35,11 @@ pub enum Look {
     Faint,
 }
 
+impl Look {
+    /// The grey guide that marks no change.
+    pub const REFERENCE: Look = Look::Guide(6);
+}
+
 pub struct Series {
     pub name: String,
     pub look: Look,

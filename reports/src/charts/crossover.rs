@@ -3,13 +3,12 @@
 use super::chart::{Axis, Chart, Look, Mark, Panel, Series};
 use super::index_of;
 use crate::experiments::crossover::Curve;
-use crate::experiments::record::group_by;
+use crate::experiments::saving::saving_cells;
+use crate::grouping::group_by;
 use crate::output::{Table, row};
-use crate::report::details::saving_cells;
 
 /// Charts with more panels than this show the first; the CSV has them all.
 const MAX_PANELS: usize = 36;
-const GUIDE: Look = Look::Guide(6);
 
 pub fn crossover(knob: &str, curves: &[Curve]) -> Option<Chart> {
     let mut data = Table::new([
@@ -29,7 +28,7 @@ pub fn crossover(knob: &str, curves: &[Curve]) -> Option<Chart> {
     let (mut series, mut panels) = (Vec::new(), Vec::new());
     for ((workload, target), group) in group_by(curves, |curve| (&curve.workload, &curve.target)) {
         let mut panel = Panel::new(format!("{workload}, {target}: {}", group[0].change));
-        panel.add(GUIDE, Mark::Horizontal(0.0));
+        panel.add(Look::REFERENCE, Mark::Horizontal(0.0));
         for curve in group {
             let look = Look::Line(index_of(&mut series, &format!("{}, {}", curve.occupancy, curve.lanes)));
             let path = curve.points.iter().map(|point| (point.value, point.saving.share * 100.0));
@@ -59,7 +58,7 @@ pub fn crossover(knob: &str, curves: &[Curve]) -> Option<Chart> {
         ),
         x_label: format!("{knob} (value of the knob)"),
         y_axis: Axis::Values("simulated cycles saved (%)".into()),
-        series: lines.chain([Series::new("break-even", GUIDE)]).collect(),
+        series: lines.chain([Series::new("break-even", Look::REFERENCE)]).collect(),
         panels,
         data,
     })

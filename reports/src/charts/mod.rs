@@ -8,7 +8,7 @@ mod predictions;
 mod savings;
 mod sizes;
 mod stalls;
-mod thresholds;
+mod sweeps;
 mod widths;
 
 pub use chart::Chart;
@@ -17,10 +17,10 @@ pub use predictions::predictions;
 pub use savings::savings;
 pub use sizes::sizes;
 pub use stalls::stalls;
-pub use thresholds::thresholds;
+pub use sweeps::sweeps;
 pub use widths::widths;
 
-use crate::experiments::record::group_by;
+use crate::grouping::group_by;
 use chart::{Look, Series};
 
 const MAX_ROWS: usize = 120;

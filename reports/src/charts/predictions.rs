@@ -3,17 +3,16 @@
 use super::chart::{Axis, Chart, Look, Mark, Panel, Series};
 use super::{show_variant, variant_series};
 use crate::experiments::comparison::Comparison;
-use crate::experiments::record::{Record, Training, Variant, group_by};
+use crate::experiments::record::{Record, Training, Variant};
+use crate::grouping::group_by;
 use crate::output::{Cell, Table, row};
-
-const GUIDE: Look = Look::Guide(6);
 
 pub fn predictions(all: &[Comparison]) -> Option<Chart> {
     let columns = ["workload", "target", "model", "predicted_percent", "simulated_percent", "noise_percent"];
     let (mut data, mut models, mut panels) = (Table::new(columns), Vec::new(), Vec::new());
     for (target, group) in group_by(all, |one| &one.record.target) {
         let mut panel = Panel::new(target);
-        panel.add(GUIDE, Mark::Diagonal);
+        panel.add(Look::REFERENCE, Mark::Diagonal);
         for Comparison { record, .. } in group {
             for variant in &record.variants {
                 let Some((predicted, saving)) =
@@ -44,7 +43,7 @@ pub fn predictions(all: &[Comparison]) -> Option<Chart> {
                 .into(),
         x_label: "predicted (% of wave cycles)".into(),
         y_axis: Axis::Values("simulated cycles saved (%)".into()),
-        series: dots.chain([Series::new("predicted = simulated", GUIDE)]).collect(),
+        series: dots.chain([Series::new("predicted = simulated", Look::REFERENCE)]).collect(),
         panels,
         data,
     })

@@ -3,10 +3,10 @@
 use super::chart::{Axis, Chart, Mark, Panel};
 use super::{in_row, rows, show_variant, variant_series};
 use crate::experiments::comparison::Comparison;
-use crate::experiments::record::{INPUT, LLVM, Record, Variant, group_by};
-use crate::experiments::saving::Saving;
+use crate::experiments::record::{INPUT, LLVM, Record, Variant};
+use crate::experiments::saving::{Saving, saving_cells};
+use crate::grouping::group_by;
 use crate::output::{Table, row};
-use crate::report::details::saving_cells;
 
 struct Entry<'a> {
     record: &'a Record,

@@ -3,10 +3,8 @@
 use super::chart::{Axis, Chart, Look, Mark, Panel, Series};
 use super::{show_variant, variant_series};
 use crate::experiments::comparison::Comparison;
-use crate::experiments::record::group_by;
+use crate::grouping::group_by;
 use crate::output::{Cell, Table, row};
-
-const GUIDE: Look = Look::Guide(6);
 
 pub fn sizes(all: &[Comparison]) -> Option<Chart> {
     let columns = ["workload", "target", "variant", "code_bytes", "cycles", "size_percent", "cycles_percent"];
@@ -15,7 +13,7 @@ pub fn sizes(all: &[Comparison]) -> Option<Chart> {
         all.iter().map(|one| &one.record).filter(|record| record.baseline().structure.is_some());
     for (target, group) in group_by(structurized, |record| &record.target) {
         let mut panel = Panel::new(target);
-        panel.add(GUIDE, Mark::Vertical(100.0));
+        panel.add(Look::REFERENCE, Mark::Vertical(100.0));
         for record in group {
             let before = record.baseline();
             for variant in &record.variants {
@@ -49,7 +47,7 @@ pub fn sizes(all: &[Comparison]) -> Option<Chart> {
             .into(),
         x_label: "code bytes (% of guards)".into(),
         y_axis: Axis::Values("simulated cycles (% of guards)".into()),
-        series: dots.chain([Series::new("the size of guards", GUIDE)]).collect(),
+        series: dots.chain([Series::new("the size of guards", Look::REFERENCE)]).collect(),
         panels,
         data,
     })

@@ -5,7 +5,7 @@ use wavetune_sim::{Stall, Timing};
 use super::chart::{Axis, Chart, Look, Mark, Panel, Series};
 use super::{in_row, rows};
 use crate::experiments::comparison::Comparison;
-use crate::experiments::record::group_by;
+use crate::grouping::group_by;
 use crate::output::{Cell, Table, row};
 
 pub fn stalls(all: &[Comparison]) -> Option<Chart> {

@@ -4,19 +4,18 @@ use wavetune_opt::Param;
 
 use super::chart::{Axis, Chart, Look, Mark, Panel, Series};
 use crate::experiments::choice::Choice;
-use crate::experiments::record::group_by;
 use crate::experiments::saving::Saving;
+use crate::grouping::group_by;
 use crate::output::{Cell, Table, row};
 
 const CHOSEN: Look = Look::Line(0);
 const SCORED: Look = Look::Line(1);
-const DEFAULT: Look = Look::Guide(6);
 const BEST: Look = Look::Guide(3);
 /// A line with more points than this has no markers.
 const MAX_DOTS: usize = 40;
 
 /// One chart per parameter. In a grid, the other parameters are at their best values.
-pub fn thresholds(choices: &[Choice<'_>]) -> Vec<Chart> {
+pub fn sweeps(choices: &[Choice<'_>]) -> Vec<Chart> {
     let axes = choices.iter().flat_map(|choice| (0..choice.grid.axes.len()).map(move |axis| (choice, axis)));
     let groups = group_by(axes, |&(choice, axis)| choice.grid.axes[axis].param);
     groups.into_iter().map(|(param, all)| chart(param, &all)).collect()
@@ -45,7 +44,7 @@ fn chart(param: Param, all: &[(&Choice<'_>, usize)]) -> Chart {
             Series::new("mean of those that choose", CHOSEN),
             Series::new("mean of those held out", SCORED),
             Series::new("one workload", Look::Faint),
-            Series::new(default, DEFAULT),
+            Series::new(default, Look::REFERENCE),
             Series::new("best", BEST),
         ],
         panels,
@@ -78,7 +77,7 @@ fn panel(choice: &Choice<'_>, axis: usize, data: &mut Table) -> Panel {
     if !is_even {
         panel.ticks = stops.iter().map(|&stop| (x(stop), stop.to_string())).collect();
     }
-    panel.add(DEFAULT, Mark::Vertical(x(default)));
+    panel.add(Look::REFERENCE, Mark::Vertical(x(default)));
     panel.add(BEST, Mark::Vertical(x(best)));
 
     let settings = choice.grid.line(choice.best, axis);

@@ -3,9 +3,9 @@
 use super::chart::{Axis, Chart, Look, Mark, Panel, Series};
 use super::{in_row, index_of, rows};
 use crate::experiments::comparison::Comparison;
-use crate::experiments::record::group_by;
+use crate::experiments::saving::saving_cells;
+use crate::grouping::group_by;
 use crate::output::{Table, row};
-use crate::report::details::saving_cells;
 
 pub fn widths(all: &[Comparison]) -> Option<Chart> {
     let processor = |one: &Comparison| one.record.target.trim_end_matches("-w64").to_owned();

@@ -1,27 +1,22 @@
 //! Flags that several commands share.
+//!
+//! A group's help heading also covers whatever is declared after it, so groups come last in a struct.
 
 use std::path::{Path, PathBuf};
 
 use clap::Args;
 use wavetune_opt::{Options, Params, Pass, Safety, ThreadJumps};
-use wavetune_sim::{Code, Profile, RunOptions, Target, WaveSize};
+use wavetune_sim::{Machine, Profile, RunOptions, Target, WaveSize};
 use wavetune_workloads::{Source, SourceOptions, Workload};
 
 use super::values::{self, Assignment, Budget};
-use crate::experiments::{Case, MachineChanges};
+use crate::experiments::{Case, MachineChanges, Setup};
 use crate::failure::{Failure, Result};
 use crate::output::files;
 
+pub const DEFAULT_OUT: &str = "wavetune-out";
 const MAX_THREADS: i64 = 1024;
 const MAX_SEEDS: u64 = 100;
-
-fn wave_size(text: &str) -> std::result::Result<WaveSize, &'static str> {
-    match text {
-        "32" => Ok(WaveSize::Wave32),
-        "64" => Ok(WaveSize::Wave64),
-        _ => Err("expected 32 or 64"),
-    }
-}
 
 /// Reads a file with `parse`, and points a failure at its line.
 fn read<T>(
@@ -32,18 +27,11 @@ fn read<T>(
     parse(&text).map_err(|error| Failure::from(error).in_file(path.display(), &text))
 }
 
-/// Reads a profile, which must have been sampled on `code`.
-pub fn read_profile(path: Option<&Path>, code: &Code) -> Result<Option<Profile>> {
-    let parse =
-        |text: &str| Profile::from_json(text).and_then(|profile| profile.check(code).map(|()| profile));
-    path.map(|path| read(path, parse)).transpose()
-}
-
 #[derive(Args)]
 #[command(next_help_heading = "Reading code")]
 pub struct SourceFlags {
     /// The wave width, for an RDNA target
-    #[arg(long, value_name = "32|64", value_parser = wave_size)]
+    #[arg(long, value_name = "32|64", value_parser = values::wave_size)]
     wave: Option<WaveSize>,
     /// The assembly is from before LLVM's pre-emit peephole
     #[arg(long)]
@@ -63,16 +51,15 @@ pub struct SourceFlags {
 }
 
 impl SourceFlags {
-    pub fn options(&self, target: Option<&str>) -> Result<SourceOptions> {
+    pub fn options(&self) -> SourceOptions {
         let mut options = SourceOptions::default();
-        options.target = target.map(|name| self.target(name)).transpose()?;
         options.wave = self.wave;
         options.raw = self.raw;
         options.llvm_peephole = self.llvm_peephole;
         options.toolchain.llvm = self.llvm.clone();
         options.toolchain.device_libs = self.device_libs.clone();
         options.toolchain.clang_args = self.clang_arg.clone();
-        Ok(options)
+        options
     }
 
     /// Targets are parsed here, and not by `clap`, because an unsupported one has an exit code of its own.
@@ -86,17 +73,62 @@ impl SourceFlags {
             None => Ok(target),
         }
     }
+}
 
-    /// The code of a file, of standard input, or of a workload.
-    pub fn open(&self, file: &Path, target: Option<&str>) -> Result<Source> {
-        let options = self.options(target)?;
-        let is_builtin =
-            || !file.exists() && Workload::builtins().iter().any(|one| Path::new(one.name()) == file);
+/// How to read code for one processor.
+#[derive(Args)]
+pub struct TargetFlags {
+    /// The processor, such as gfx1100 [default: the code's own; gfx900 for a built-in]
+    #[arg(long, value_name = "T")]
+    target: Option<String>,
+    #[command(flatten)]
+    source: SourceFlags,
+}
+
+impl TargetFlags {
+    pub fn options(&self) -> Result<SourceOptions> {
+        let mut options = self.source.options();
+        options.target = self.target.as_deref().map(|name| self.source.target(name)).transpose()?;
+        Ok(options)
+    }
+}
+
+/// What `opt` and `explain` look at.
+#[derive(Args)]
+pub struct CodeFlags {
+    /// Code, a workload whose code is meant, or - for standard input
+    file: PathBuf,
+    /// Branch samples of this code, from `wavetune profile`
+    #[arg(long, value_name = "FILE")]
+    profile: Option<PathBuf>,
+    #[command(flatten)]
+    target: TargetFlags,
+    #[command(flatten)]
+    machine: MachineFlags,
+}
+
+impl CodeFlags {
+    /// The code, its profile if one is named, and its machine.
+    pub fn open(&self) -> Result<(Source, Option<Profile>, Machine)> {
+        let source = self.source()?;
+        let parse = |text: &str| {
+            Profile::from_json(text).and_then(|profile| profile.check(&source.code).map(|()| profile))
+        };
+        let profile = self.profile.as_deref().map(|path| read(path, parse)).transpose()?;
+        let machine = self.machine.changes()?.machine(source.code.target())?;
+        Ok((source, profile, machine))
+    }
+
+    fn source(&self) -> Result<Source> {
+        let (file, options) = (&self.file, self.target.options()?);
         if file == Path::new("-") {
-            Ok(Source::parse("<stdin>", &files::read_standard_input()?, &options)?)
-        } else if file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"))
-            || is_builtin()
-        {
+            return Ok(Source::parse("<stdin>", &files::read_standard_input()?, &options)?);
+        }
+        let is_workload = match file.extension() {
+            Some(extension) => extension.eq_ignore_ascii_case("toml"),
+            None => file.file_name() == Some(file.as_os_str()) && (file.is_dir() || !file.exists()),
+        };
+        if is_workload {
             Case::single(Workload::open(file)?, None, options).source()
         } else {
             Ok(Source::open(file, &options)?)
@@ -119,7 +151,7 @@ pub struct RunFlags {
 }
 
 impl RunFlags {
-    pub fn threads(&self) -> usize {
+    fn threads(&self) -> usize {
         self.threads.map_or_else(|| std::thread::available_parallelism().map_or(1, usize::from), usize::from)
     }
 
@@ -134,7 +166,7 @@ impl RunFlags {
     pub fn turn_knobs(&self, workloads: &mut [Workload]) -> Result<()> {
         for Assignment { name, value } in &self.knob {
             let value = values::number(value).map_err(Failure::usage)?;
-            let has_it = |workload: &Workload| workload.knobs().iter().any(|knob| knob.name == *name);
+            let has_it = |workload: &Workload| workload.knob(name).is_some();
             let is_unknown = !workloads.iter().any(has_it);
             for workload in workloads.iter_mut().filter(|workload| is_unknown || has_it(workload)) {
                 *workload = workload.with_knob(name, value)?;
@@ -176,11 +208,37 @@ impl MachineFlags {
     }
 }
 
+/// How the commands that weigh one piece of code against another time them.
 #[derive(Args)]
-pub struct NoiseFlags {
+pub struct BenchFlags {
     /// Runs with perturbed launch and arbitration order, from which the noise is estimated
-    #[arg(long, value_name = "N", default_value_t = 3, value_parser = clap::value_parser!(u64).range(1..=MAX_SEEDS))]
-    pub seeds: u64,
+    #[arg(long, value_name = "N", default_value_t = 3, help_heading = "Running")]
+    #[arg(value_parser = clap::value_parser!(u64).range(1..=MAX_SEEDS))]
+    seeds: u64,
+    #[command(flatten)]
+    pub run: RunFlags,
+    #[command(flatten)]
+    machine: MachineFlags,
+}
+
+impl BenchFlags {
+    pub fn setup(&self) -> Result<Setup> {
+        Setup::new(self.run.options(), self.machine.changes()?, self.seeds)
+    }
+}
+
+#[derive(Args)]
+pub struct OutFlags {
+    /// The folder for results, charts and reports
+    #[arg(long, value_name = "DIR", default_value = DEFAULT_OUT)]
+    out: PathBuf,
+}
+
+impl OutFlags {
+    /// The folder, unless it can never be made.
+    pub fn folder(&self) -> Result<&Path> {
+        files::check_folder(&self.out).map(|()| self.out.as_path())
+    }
 }
 
 #[derive(Args)]
@@ -243,14 +301,15 @@ pub struct WorkloadFlags {
     /// Run this code in place of the workload's own
     #[arg(long, value_name = "FILE")]
     code: Option<PathBuf>,
-    /// The processor, such as gfx1100 [default: the code's own; gfx900 for a built-in]
-    #[arg(long, value_name = "T")]
-    target: Option<String>,
+    #[command(flatten)]
+    target: TargetFlags,
+    #[command(flatten)]
+    pub run: RunFlags,
 }
 
 impl WorkloadFlags {
-    pub fn case(&self, source: &SourceFlags, run: &RunFlags) -> Result<Case> {
-        let options = source.options(self.target.as_deref())?;
-        Ok(Case::single(run.open(&self.workload)?, self.code.as_deref(), options))
+    pub fn case(&self) -> Result<Case> {
+        let options = self.target.options()?;
+        Ok(Case::single(self.run.open(&self.workload)?, self.code.as_deref(), options))
     }
 }

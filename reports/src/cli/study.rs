@@ -5,12 +5,10 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use wavetune_workloads::Workload;
 
-use super::flags::{MachineFlags, NoiseFlags, RewriteFlags, RunFlags, SourceFlags};
+use super::flags::{BenchFlags, OutFlags, RewriteFlags, SourceFlags};
 use crate::experiments::{Case, Problem, Setup};
 use crate::failure::{Failure, Result};
 use crate::output::files;
-
-pub const DEFAULT_OUT: &str = "wavetune-out";
 
 #[derive(Args)]
 pub struct StudyFlags {
@@ -26,25 +24,19 @@ pub struct StudyFlags {
     /// Sample the profile on this workload's inputs [default: the same workload, reseeded]
     #[arg(long, value_name = "WORKLOAD")]
     train: Option<PathBuf>,
-    /// The folder for results, charts and reports
-    #[arg(long, value_name = "DIR", default_value = DEFAULT_OUT)]
-    pub out: PathBuf,
     #[command(flatten)]
-    noise: NoiseFlags,
+    pub out: OutFlags,
     #[command(flatten)]
     rewrite: RewriteFlags,
     #[command(flatten)]
     source: SourceFlags,
     #[command(flatten)]
-    run: RunFlags,
-    #[command(flatten)]
-    machine: MachineFlags,
+    bench: BenchFlags,
 }
 
 impl StudyFlags {
     pub fn setup(&self) -> Result<Setup> {
-        files::check_folder(&self.out)?;
-        let mut setup = Setup::new(self.run.options(), self.machine.changes()?, self.noise.seeds)?;
+        let mut setup = self.bench.setup()?;
         setup.rewrite = self.rewrite.options()?;
         setup.train = self.train.as_deref().map(Workload::open).transpose()?;
         Ok(setup)
@@ -67,8 +59,8 @@ impl StudyFlags {
         if workloads.len() > 1 && (self.code.is_some() || self.train.is_some()) {
             return Err(Failure::usage("--code and --train go with exactly one workload"));
         }
-        self.run.turn_knobs(&mut workloads)?;
-        let options = self.source.options(None)?;
+        self.bench.run.turn_knobs(&mut workloads)?;
+        let options = self.source.options();
         let mut cases = Vec::new();
         for (name, workload) in names.into_iter().zip(workloads) {
             cases.extend(Case::on_targets(name, workload, self.code.as_deref(), &options, &targets));

@@ -1,13 +1,14 @@
 //! `wavetune compare`.
 
+use std::path::Path;
+
 use serde_json::json;
 use wavetune_opt::{Model, Strategy};
 
 use crate::cli::study::StudyFlags;
-use crate::cli::values::Span;
 use crate::experiments::comparison::{self, Comparison, Request};
 use crate::experiments::crossover::{self, Curve};
-use crate::experiments::{Case, Problem, Setup};
+use crate::experiments::{Case, Problem, Setup, SweptValues};
 use crate::failure::Result;
 use crate::output::Reply;
 use crate::report;
@@ -31,7 +32,7 @@ pub struct Args {
     strategy: Vec<Strategy>,
     /// Also chart keeping a branch against removing it, over a knob of the input
     #[arg(long, value_name = "KNOB=LO..HI[:STEP]")]
-    vary: Option<Span>,
+    vary: Option<SweptValues>,
     /// Say whether each saving survives other plausible values of the estimated timing parameters
     #[arg(long)]
     sensitivity: bool,
@@ -41,7 +42,7 @@ pub struct Args {
 
 impl Args {
     pub fn execute(&self) -> Result<Reply> {
-        let setup = self.study.setup()?;
+        let (folder, setup) = (self.study.out.folder()?, self.study.setup()?);
         let (mut cases, mut problems) = self.study.cases()?;
         setup.check(&cases)?;
         let varied = self.varied(&mut cases)?;
@@ -50,7 +51,7 @@ impl Args {
         let comparisons = Problem::sift(&cases, results, &mut problems)?;
         problems.extend(comparisons.iter().flat_map(|one| one.record.problems()));
         let curves = self.curves(&setup, &varied, &mut problems);
-        self.publish(&setup, &comparisons, &curves, &problems)
+        self.publish(folder, &setup, &comparisons, &curves, &problems)
     }
 
     fn request(&self) -> Request {
@@ -63,11 +64,11 @@ impl Args {
 
     /// The cases that have the knob of `--vary`. Built-ins that lack it, and were not named, are dropped.
     fn varied(&self, cases: &mut Vec<Case>) -> Result<Vec<Case>> {
-        let Some(span) = &self.vary else { return Ok(Vec::new()) };
-        let has_knob = |case: &&Case| crossover::knob(&case.workload, &span.name).is_some();
+        let Some(asked) = &self.vary else { return Ok(Vec::new()) };
+        let has_knob = |case: &&Case| case.workload.knob(&asked.name).is_some();
         let varied: Vec<Case> = cases.iter().filter(has_knob).cloned().collect();
         let checked = if varied.is_empty() { &*cases } else { &varied };
-        checked.iter().try_for_each(|case| crossover::values(&case.workload, span).map(drop))?;
+        checked.iter().try_for_each(|case| crossover::values(&case.workload, asked).map(drop))?;
         if !self.study.names_workloads() {
             cases.clone_from(&varied);
         }
@@ -75,9 +76,10 @@ impl Args {
     }
 
     fn curves(&self, setup: &Setup, cases: &[Case], problems: &mut Vec<Problem>) -> Vec<Curve> {
-        let Some(span) = &self.vary else { return Vec::new() };
+        let Some(asked) = &self.vary else { return Vec::new() };
         let mut curves = Vec::new();
-        for (case, result) in cases.iter().zip(setup.each(cases, |case| crossover::curves(setup, case, span)))
+        for (case, result) in
+            cases.iter().zip(setup.each(cases, |case| crossover::curves(setup, case, asked)))
         {
             match result.map_err(|failure| Problem::of(case, &failure)) {
                 Ok(found) => curves.extend(found),
@@ -90,24 +92,24 @@ impl Args {
 
     fn publish(
         &self,
+        folder: &Path,
         setup: &Setup,
         all: &[Comparison],
         curves: &[Curve],
         problems: &[Problem],
     ) -> Result<Reply> {
-        let knob = self.vary.as_ref().map_or("", |span| &span.name);
+        let knob = self.vary.as_ref().map_or("", |asked| &asked.name);
         let mut report = report::comparison::report(all);
-        report::variation::add(&mut report, knob, curves);
+        report::crossover::add(&mut report, knob, curves);
         report.add_problems(problems);
         let targets: Vec<&str> = all.iter().map(|one| one.record.target.as_str()).collect();
-        let folder = &self.study.out;
         report.write(folder, &setup.method(crate::cli::reproducible_command()), &targets)?;
 
         let json = json!({
             "results": report::comparison::results(all).to_json(),
             "summary": report::comparison::summary(all).to_json(),
             "sensitivity": report::comparison::sensitivity_results(all).to_json(),
-            "crossover": report::variation::table(knob, curves).to_json(),
+            "crossover": report::crossover::table(knob, curves).to_json(),
             "notes": report::comparison::notes(all).to_json(),
             "out": folder.display().to_string(),
         });

@@ -7,12 +7,12 @@ use serde_json::{Value, json};
 use wavetune_sim::{Stall, Store, Timing};
 use wavetune_workloads::{Input, Mismatch};
 
-use crate::cli::flags::{MachineFlags, NoiseFlags, RunFlags, SourceFlags};
+use crate::cli::flags::{BenchFlags, TargetFlags};
 use crate::cli::values;
 use crate::experiments::difference::{self, Difference};
 use crate::experiments::record::Measurement;
 use crate::experiments::saving::Saving;
-use crate::experiments::{Case, Program, Setup};
+use crate::experiments::{Case, Program};
 use crate::failure::{Exit, Failure, Result};
 use crate::output::{Cell, Document, Reply, Table, percent, row, terminal};
 use crate::report::listing;
@@ -34,20 +34,13 @@ pub struct Args {
     /// A build: give it twice, A and then B
     #[arg(long, value_name = "FILE", required = true)]
     code: Vec<PathBuf>,
-    /// The processor, such as gfx1100 [default: the code's own]
-    #[arg(long, value_name = "T")]
-    target: Option<String>,
     /// Exit with 1 if B takes over this many percent more cycles than A
     #[arg(long, value_name = "PCT", value_parser = values::percentage)]
     fail_over: Option<f64>,
     #[command(flatten)]
-    noise: NoiseFlags,
+    target: TargetFlags,
     #[command(flatten)]
-    source: SourceFlags,
-    #[command(flatten)]
-    run: RunFlags,
-    #[command(flatten)]
-    machine: MachineFlags,
+    bench: BenchFlags,
 }
 
 impl Args {
@@ -55,12 +48,11 @@ impl Args {
         let [a, b] = &self.code[..] else {
             return Err(Failure::usage("diff takes --code exactly twice: --code A --code B"));
         };
-        let (workload, options) =
-            (self.run.open(&self.workload)?, self.source.options(self.target.as_deref())?);
+        let (workload, options) = (self.bench.run.open(&self.workload)?, self.target.options()?);
         let open =
             |path| Case::single(workload.clone(), Some(path), options.clone()).source().map(Program::from);
         let pair = [open(a)?, open(b)?];
-        let setup = Setup::new(self.run.options(), self.machine.changes()?, self.noise.seeds)?;
+        let setup = self.bench.setup()?;
         let (runs, difference) = difference::diff(&setup, &workload.instance(Input::Measured)?, &pair)?;
         let saving = Saving::between(&runs[0].cycles, &runs[1].cycles);
         if self.fail_over.is_some() && saving.is_none() {

@@ -1,11 +1,9 @@
 //! `wavetune explain`.
 
-use std::path::PathBuf;
-
 use serde_json::{Value, json};
 use wavetune_opt::{Decision, Opinion, Skip};
 
-use crate::cli::flags::{self, MachineFlags, ModelFlags, SourceFlags};
+use crate::cli::flags::{CodeFlags, ModelFlags};
 use crate::experiments::Program;
 use crate::failure::Result;
 use crate::output::{Block, Cell, Document, Reply, Table, counted, grouped, percent, rounded, row};
@@ -20,29 +18,17 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// Code, a workload whose code is meant, or - for a fragment on standard input
-    file: PathBuf,
-    /// The processor, such as gfx1100 [default: the code's own]
-    #[arg(long, value_name = "T")]
-    target: Option<String>,
-    /// Branch samples of this code, from `wavetune profile`
-    #[arg(long, value_name = "FILE")]
-    profile: Option<PathBuf>,
+    #[command(flatten)]
+    code: CodeFlags,
     #[command(flatten)]
     model: ModelFlags,
-    #[command(flatten)]
-    source: SourceFlags,
-    #[command(flatten)]
-    machine: MachineFlags,
 }
 
 impl Args {
     /// Makes only the form that is asked for: on a large kernel each costs more than the analysis.
     pub fn execute(&self, as_json: bool) -> Result<Reply> {
-        let program = Program::from(self.source.open(&self.file, self.target.as_deref())?);
-        let target = program.code.target();
-        let profile = flags::read_profile(self.profile.as_deref(), &program.code)?;
-        let machine = self.machine.changes()?.machine(target)?;
+        let (source, profile, machine) = self.code.open()?;
+        let (target, program) = (source.code.target(), Program::from(source));
         let mut options = self.model.options()?;
         (options.profile, options.machine) = (profile.as_ref(), Some(&machine));
         let explanation =

@@ -5,7 +5,7 @@ use std::path::{Component, Path, PathBuf};
 use serde_json::json;
 use wavetune_workloads::Source;
 
-use crate::cli::flags::SourceFlags;
+use crate::cli::flags::TargetFlags;
 use crate::failure::{Failure, Result};
 use crate::output::{Reply, escape, files, terminal};
 
@@ -20,9 +20,6 @@ Examples:
 pub struct Args {
     /// Assembly, a binary, OpenCL C or LLVM IR
     file: PathBuf,
-    /// The processor, such as gfx1100 [default: the code's own]
-    #[arg(long, value_name = "T")]
-    target: Option<String>,
     /// Launch only this kernel [default: each one]
     #[arg(long, value_name = "NAME")]
     kernel: Option<String>,
@@ -33,12 +30,12 @@ pub struct Args {
     #[arg(long)]
     force: bool,
     #[command(flatten)]
-    source: SourceFlags,
+    target: TargetFlags,
 }
 
 impl Args {
     pub fn execute(&self) -> Result<Reply> {
-        let source = Source::open(&self.file, &self.source.options(self.target.as_deref())?)?;
+        let source = Source::open(&self.file, &self.target.options()?)?;
         let path = self.output.clone().unwrap_or_else(|| self.file.with_extension("toml"));
         let text =
             wavetune_workloads::starter_file(&source, &seen_from(&path, &self.file), self.kernel.as_deref())?;

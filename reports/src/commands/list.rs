@@ -8,8 +8,8 @@ use wavetune_sim::{Machine, Target};
 use wavetune_workloads::{Workload, default_targets};
 
 use crate::cli::flags::MachineFlags;
-use crate::experiments::record::group_by;
 use crate::failure::Result;
+use crate::grouping::group_by;
 use crate::output::{Document, Reply, Table, row};
 
 const EXAMPLES: &str = "\

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use crate::cli::study::DEFAULT_OUT;
+use crate::cli::flags::{DEFAULT_OUT, OutFlags};
 use crate::experiments::shard::{self, Shard};
 use crate::failure::Result;
 use crate::output::{Reply, files};
@@ -20,14 +20,13 @@ pub struct Args {
     /// Shard files, or folders of them
     #[arg(value_name = "SHARD", default_value = DEFAULT_OUT)]
     shards: Vec<PathBuf>,
-    /// The folder for results, charts and reports
-    #[arg(long, value_name = "DIR", default_value = DEFAULT_OUT)]
-    out: PathBuf,
+    #[command(flatten)]
+    out: OutFlags,
 }
 
 impl Args {
     pub fn execute(&self) -> Result<Reply> {
-        let mut paths = Vec::new();
+        let (folder, mut paths) = (self.out.folder()?, Vec::new());
         for path in &self.shards {
             paths.extend(if path.is_dir() {
                 files::list(path, Shard::is_file_name)?
@@ -35,6 +34,6 @@ impl Args {
                 vec![path.clone()]
             });
         }
-        report::sweep::publish(shard::merge(&paths)?, &self.out)
+        report::sweep::publish(&shard::merge(&paths)?, folder)
     }
 }

@@ -5,10 +5,10 @@ use std::path::PathBuf;
 use serde_json::json;
 use wavetune_opt::{Decision, Model, Optimized, Strategy, Verdict};
 
-use crate::cli::flags::{self, MachineFlags, RewriteFlags, SourceFlags};
+use crate::cli::flags::{CodeFlags, RewriteFlags};
 use crate::experiments::Program;
-use crate::experiments::record::group_by;
 use crate::failure::Result;
+use crate::grouping::group_by;
 use crate::output::{Reply, counted, files, terminal};
 use crate::report::details;
 
@@ -22,11 +22,6 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// Code, a workload whose code is meant, or - for standard input
-    file: PathBuf,
-    /// The processor, such as gfx1100 [default: the code's own]
-    #[arg(long, value_name = "T")]
-    target: Option<String>,
     /// Where to write the code [default: standard output]
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
@@ -36,27 +31,20 @@ pub struct Args {
     /// How R600 code is structurized: guards, clone, flags or profile
     #[arg(long, value_name = "S", default_value = "profile")]
     strategy: Strategy,
-    /// Branch samples of this code, from `wavetune profile`
-    #[arg(long, value_name = "FILE")]
-    profile: Option<PathBuf>,
     /// List every decision with its reason, on standard error
     #[arg(short, long)]
     verbose: bool,
     #[command(flatten)]
+    code: CodeFlags,
+    #[command(flatten)]
     rewrite: RewriteFlags,
-    #[command(flatten)]
-    source: SourceFlags,
-    #[command(flatten)]
-    machine: MachineFlags,
 }
 
 impl Args {
     pub fn execute(&self) -> Result<Reply> {
-        let source = self.source.open(&self.file, self.target.as_deref())?;
+        let (source, profile, machine) = self.code.open()?;
         let (target, is_raw) = (source.code.target(), source.before_peephole);
         let program = Program::from(source);
-        let profile = flags::read_profile(self.profile.as_deref(), &program.code)?;
-        let machine = self.machine.changes()?.machine(target)?;
         let mut options = self.rewrite.options()?;
         (options.model, options.strategy) = (self.model, self.strategy);
         (options.profile, options.machine) = (profile.as_ref(), Some(&machine));

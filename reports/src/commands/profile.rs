@@ -6,7 +6,7 @@ use serde_json::json;
 use wavetune_sim::{Profile, Site, SiteKind};
 use wavetune_workloads::Input;
 
-use crate::cli::flags::{RunFlags, SourceFlags, WorkloadFlags};
+use crate::cli::flags::WorkloadFlags;
 use crate::experiments::Program;
 use crate::experiments::record::Check;
 use crate::failure::{Exit, Failure, Result};
@@ -21,8 +21,6 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    #[command(flatten)]
-    workload: WorkloadFlags,
     /// Where to write the profile
     #[arg(short, long, value_name = "FILE.json")]
     output: Option<PathBuf>,
@@ -30,21 +28,20 @@ pub struct Args {
     #[arg(long)]
     reseed: bool,
     #[command(flatten)]
-    source: SourceFlags,
-    #[command(flatten)]
-    run: RunFlags,
+    workload: WorkloadFlags,
 }
 
 impl Args {
     pub fn execute(&self) -> Result<Reply> {
-        let case = self.workload.case(&self.source, &self.run)?;
+        let case = self.workload.case()?;
         if self.reseed && !case.workload.has_training_input() {
             return Err(Failure::usage("--reseed needs a built-in workload or a `random` buffer"));
         }
         let program = Program::from(case.source()?);
         let mut instance =
             case.workload.instance(if self.reseed { Input::Training } else { Input::Measured })?;
-        let profile = program.code.profile(&instance.launches, &mut instance.memory, &self.run.options());
+        let profile =
+            program.code.profile(&instance.launches, &mut instance.memory, &self.workload.run.options());
         let profile = profile.map_err(|error| program.locate(error))?;
         if let Some(path) = &self.output {
             files::write(path, profile.to_json())?;

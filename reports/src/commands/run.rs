@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use wavetune_sim::{Outcome, Share, Target, Timing, TimingOptions};
 use wavetune_workloads::Input;
 
-use crate::cli::flags::{MachineFlags, RunFlags, SourceFlags, WorkloadFlags};
+use crate::cli::flags::{MachineFlags, WorkloadFlags};
 use crate::cli::values::{self, Assignment};
 use crate::experiments::Program;
 use crate::experiments::record::Check;
@@ -26,8 +26,6 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    #[command(flatten)]
-    workload: WorkloadFlags,
     /// Compute the results only, without timing
     #[arg(long, conflicts_with = "trace")]
     functional: bool,
@@ -44,16 +42,14 @@ pub struct Args {
     #[arg(long, value_name = "N,LO..HI", value_delimiter = ',', value_parser = values::waves, requires = "trace")]
     trace_waves: Vec<RangeInclusive<u64>>,
     #[command(flatten)]
-    source: SourceFlags,
-    #[command(flatten)]
-    run: RunFlags,
+    workload: WorkloadFlags,
     #[command(flatten)]
     machine: MachineFlags,
 }
 
 impl Args {
     pub fn execute(&self) -> Result<Reply> {
-        let case = self.workload.case(&self.source, &self.run)?;
+        let case = self.workload.case()?;
         let program = Program::from(case.source()?);
         let target = program.code.target();
         let changes = self.machine.changes()?;
@@ -62,7 +58,7 @@ impl Args {
         let save = |save: &Assignment| Ok((instance.buffer(&save.name)?, PathBuf::from(&save.value)));
         let saves: Vec<_> = self.save.iter().map(save).collect::<Result<_>>()?;
 
-        let (code, options) = (&program.code, self.run.options());
+        let (code, options) = (&program.code, self.workload.run.options());
         let simulate = |timeline: Option<&mut dyn Write>| {
             let mut timing = TimingOptions::new(machine);
             (timing.annotate, timing.check_waits, timing.timeline) =

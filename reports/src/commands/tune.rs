@@ -8,11 +8,10 @@ use wavetune_opt::Model;
 use wavetune_sim::Target;
 
 use crate::cli::study::StudyFlags;
-use crate::cli::values::{Part, Span};
 use crate::experiments::cache::{self, Cache};
 use crate::experiments::shard::{Finding, Plan, Shard};
 use crate::experiments::sweep::{self, Request};
-use crate::experiments::{Case, Problem, Setup};
+use crate::experiments::{Case, Part, Problem, Setup, SweptValues};
 use crate::failure::{Failure, Result};
 use crate::output::{Reply, counted, escape, files, terminal};
 use crate::report;
@@ -34,7 +33,7 @@ pub struct Args {
     /// NAME, NAME=LO..HI, NAME=LO..HI:STEP or NAME=A,B,C; several of one model form a grid; see `list params`
     /// [default: the main parameters, one at a time]
     #[arg(long, value_name = "NAME=LO..HI")]
-    sweep: Vec<Span>,
+    sweep: Vec<SweptValues>,
     /// Tune under this model, such as llvm-pgo [default: each parameter's own]
     #[arg(long, value_name = "M")]
     model: Option<Model>,
@@ -54,11 +53,11 @@ pub struct Args {
 impl Args {
     pub fn execute(&self) -> Result<Reply> {
         let request = Request::new(&self.sweep, self.model)?;
-        let mut setup = self.study.setup()?;
+        let (folder, mut setup) = (self.study.out.folder()?, self.study.setup()?);
         let (all, problems) = self.study.cases()?;
         setup.check(&all)?;
         check_size(&request, &setup, &all)?;
-        let (folder, build) = (&self.study.out, cache::build_id());
+        let build = cache::build_id();
         if !self.no_cache {
             setup.cache = Some(Cache::open(&self.cache.clone().unwrap_or(folder.join("cache")), build)?);
         }
@@ -82,7 +81,7 @@ impl Args {
         let findings = cases.iter().zip(results).map(|(case, result)| Finding::of(case, result)).collect();
         let shard = Shard { part, plan, findings };
         if self.shard.is_none() {
-            return report::sweep::publish(shard, folder);
+            return report::sweep::publish(&shard, folder);
         }
         files::create_folder(folder)?;
         let path = folder.join(shard.file_name());
@@ -117,9 +116,8 @@ fn fingerprint(setup: &Setup, cases: &[Case]) -> String {
 }
 
 fn shard_reply(shard: &Shard, path: &str) -> Reply {
-    let problems = shard.plan.problems.iter().chain(shard.findings.iter().filter_map(Finding::problem));
     let (part, cases) = (shard.part.to_string(), shard.findings.len());
     let text = format!("Shard {part}, {}: {}\n", counted(cases, "case"), escape::printable(path));
     let json = json!({ "shard": part, "cases": cases, "file": path });
-    report::reply(text, json, &problems.cloned().collect::<Vec<_>>())
+    report::reply(text, json, &shard.problems())
 }

@@ -1,39 +1,13 @@
 //! Times code on one input and one machine.
 
-use std::sync::Arc;
-
 use rayon::prelude::*;
-use wavetune_sim::{Code, Machine, Memory, TimingOptions};
-use wavetune_workloads::{Instance, Source};
+use wavetune_sim::{Machine, Memory, TimingOptions};
+use wavetune_workloads::Instance;
 
-use super::Setup;
 use super::cache::digest;
 use super::record::{Check, Measurement};
-use crate::failure::{Failure, Result};
-
-/// Code with the name and text that its faults and counts refer to.
-#[derive(Clone)]
-pub struct Program {
-    pub name: String,
-    pub code: Code,
-    pub text: Arc<str>,
-}
-
-impl Program {
-    pub fn rewritten(name: String, code: Code) -> Program {
-        Program { name, text: code.to_string().into(), code }
-    }
-
-    pub fn locate(&self, error: wavetune_sim::Error) -> Failure {
-        Failure::from(error).in_file(&self.name, &self.text)
-    }
-}
-
-impl From<Source> for Program {
-    fn from(source: Source) -> Program {
-        Program { name: source.path, code: source.code, text: source.text }
-    }
-}
+use super::{Program, Setup};
+use crate::failure::Result;
 
 pub struct Bench<'a> {
     pub setup: &'a Setup,

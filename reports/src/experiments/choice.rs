@@ -4,10 +4,11 @@ use std::collections::BTreeSet;
 
 use wavetune_opt::Params;
 
-use super::record::{Record, Variant, group_by};
+use super::record::{Record, Variant};
 use super::saving::{Saving, Tally, Verdict};
 use super::sweep::{Grid, Sweep, Swept};
 use crate::failure::Result;
+use crate::grouping::group_by;
 
 /// One workload under one grid.
 #[derive(Clone, Copy)]
@@ -73,8 +74,8 @@ pub struct Choice<'a> {
 
 impl<'a> Choice<'a> {
     /// One choice per target and grid.
-    pub fn all(sweeps: &'a [Sweep]) -> Vec<Choice<'a>> {
-        let entries = sweeps.iter().flat_map(|sweep| {
+    pub fn all(sweeps: impl IntoIterator<Item = &'a Sweep>) -> Vec<Choice<'a>> {
+        let entries = sweeps.into_iter().flat_map(|sweep| {
             sweep.grids.iter().map(move |swept| Entry { sweep, swept, chooses: true, scores: true })
         });
         let groups = group_by(entries, |entry| (entry.record().target.as_str(), &entry.swept.grid));
@@ -127,6 +128,11 @@ impl<'a> Choice<'a> {
     pub fn over_baseline(&self) -> Option<Saving> {
         let saving = |entry: Entry<'_>| entry.record().saving(entry.record().baseline(), entry.at(self.best));
         self.tally(|entry| saving(entry).filter(|_| entry.scores)).map(|tally| tally.mean)
+    }
+
+    /// The workloads whose code the best setting changes.
+    pub fn changed(&self) -> impl Iterator<Item = Entry<'a>> {
+        self.entries.iter().copied().filter(|entry| entry.default().build != entry.at(self.best).build)
     }
 
     pub fn is_held_out(&self) -> bool {

@@ -2,12 +2,12 @@
 
 use wavetune_opt::{Model, Options, Param, Strategy};
 
-use super::bench::Program;
-use super::record::{LLVM, Record, Variant};
+use super::record::{INPUT, LLVM, Record, Variant};
 use super::saving::Saving;
 use super::sensitivity::{self, Sensitivity};
-use super::subject::{Subject, Variants};
-use super::{Case, Setup};
+use super::subject::Subject;
+use super::variants::Variants;
+use super::{Case, Program, Setup};
 use crate::failure::Result;
 
 /// LLVM's rule under the user's parameters and passes. The `llvm` variant stays what LLVM does.
@@ -99,7 +99,7 @@ fn add_strategies(
     variants: &mut Variants<'_>,
     request: &Request,
 ) -> Result<&'static str> {
-    let mut main = super::record::INPUT;
+    let mut main = INPUT;
     if !subject.is_graph() {
         variants
             .notes

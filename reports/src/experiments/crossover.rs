@@ -3,13 +3,12 @@
 use rayon::prelude::*;
 use wavetune_opt::{Model, Pass, ThreadJumps};
 use wavetune_sim::{Limiter, Machine};
-use wavetune_workloads::{Input, Knob, Workload};
+use wavetune_workloads::{Input, Workload};
 
-use super::bench::{Bench, Program};
+use super::bench::Bench;
 use super::saving::{Saving, Verdict};
 use super::subject::Subject;
-use super::{Case, Setup};
-use crate::cli::values::Span;
+use super::{Case, Program, Setup, SweptValues};
 use crate::failure::{Exit, Failure, Result};
 
 const MAX_VALUES: usize = 1000;
@@ -50,19 +49,15 @@ impl Curve {
     }
 }
 
-pub fn knob<'w>(workload: &'w Workload, name: &str) -> Option<&'w Knob> {
-    workload.knobs().iter().find(|knob| knob.name == name)
-}
-
-/// The values that a span gives a workload's knob, once they are known to be valid.
-pub fn values(workload: &Workload, span: &Span) -> Result<Vec<f64>> {
-    let Some(knob) = knob(workload, &span.name) else {
-        return Ok(workload.with_knob(&span.name, 0.0).map(|_| Vec::new())?);
+/// The values that `--vary` gives a workload's knob, once they are known to be valid.
+pub fn values(workload: &Workload, asked: &SweptValues) -> Result<Vec<f64>> {
+    let Some(knob) = workload.knob(&asked.name) else {
+        return Ok(workload.with_knob(&asked.name, 0.0).map(|_| Vec::new())?);
     };
     // A count's own range reaches sizes that nobody would wait for.
     let tenths =
         || (0..=10).filter(|_| !knob.integer).map(|n| knob.min + (knob.max - knob.min) * f64::from(n) / 10.0);
-    let values = span.values(knob.integer, || tenths().collect()).map_err(Failure::usage)?;
+    let values = asked.values(knob.integer, || tenths().collect()).map_err(Failure::usage)?;
     if values.is_empty() || values.len() > MAX_VALUES {
         let name = knob.name;
         return Err(Failure::usage(format!(
@@ -73,24 +68,24 @@ pub fn values(workload: &Workload, span: &Span) -> Result<Vec<f64>> {
     Ok(values)
 }
 
-pub fn curves(setup: &Setup, case: &Case, span: &Span) -> Result<Vec<Curve>> {
+pub fn curves(setup: &Setup, case: &Case, asked: &SweptValues) -> Result<Vec<Curve>> {
     let subject = Subject::open(setup, case)?;
     let (change, pair) = alternatives(&subject)?;
     if pair[0].text == pair[1].text {
         return Err(Failure::inapplicable(format!("--vary: {change} changes nothing in this code")));
     }
     let mut workloads = vec![("as given", case.workload.clone())];
-    if span.name != CLUSTERING && knob(&case.workload, CLUSTERING).is_some() {
+    if asked.name != CLUSTERING && case.workload.knob(CLUSTERING).is_some() {
         let end = |(name, value)| Ok((name, case.workload.with_knob(CLUSTERING, value)?));
         workloads = LANES.map(end).into_iter().collect::<Result<_>>()?;
     }
-    let values = values(&case.workload, span)?;
+    let values = values(&case.workload, asked)?;
     let mut curves = Vec::new();
     for (occupancy, is_alone) in [("one wave", true), ("full occupancy", false)] {
         for &(lanes, ref workload) in &workloads {
-            let (workload, machine) = occupy(&subject, workload, span, is_alone)?;
+            let (workload, machine) = occupy(&subject, workload, asked, is_alone)?;
             let point =
-                |&value: &f64| point(setup, &workload.with_knob(&span.name, value)?, &machine, &pair, value);
+                |&value: &f64| point(setup, &workload.with_knob(&asked.name, value)?, &machine, &pair, value);
             let points: Vec<Point> =
                 values.par_iter().map(point).collect::<Vec<_>>().into_iter().collect::<Result<_>>()?;
             let falls_short = !is_alone && points.iter().any(|point| point.has_room);
@@ -122,7 +117,7 @@ fn alternatives(subject: &Subject<'_>) -> Result<(&'static str, [Program; 2])> {
 fn occupy(
     subject: &Subject<'_>,
     workload: &Workload,
-    span: &Span,
+    asked: &SweptValues,
     is_alone: bool,
 ) -> Result<(Workload, Machine)> {
     let mut machine = subject.machine.clone();
@@ -130,10 +125,10 @@ fn occupy(
         machine.set(&format!("chip.compute_units={COMPUTE_UNITS}"))?;
         return Ok((workload.clone(), machine));
     }
-    if span.name != "size" && knob(workload, CLUSTERING).is_some() {
+    if asked.name != "size" && workload.knob(CLUSTERING).is_some() {
         // Such a workload's size is its count of work-items. Many rounds keep cold caches from deciding.
         let mut alone = workload.with_knob("size", subject.target.wave().lanes().into())?;
-        if let Some(rounds) = knob(workload, "rounds").filter(|rounds| rounds.name != span.name) {
+        if let Some(rounds) = workload.knob("rounds").filter(|rounds| rounds.name != asked.name) {
             alone = alone.with_knob(rounds.name, rounds.max)?;
         }
         return Ok((alone, machine));

@@ -5,9 +5,9 @@ use std::slice;
 use wavetune_sim::{Launch, Memory, Store};
 use wavetune_workloads::{Instance, Mismatch};
 
-use super::Setup;
-use super::bench::{Bench, Program};
+use super::bench::Bench;
 use super::record::Measurement;
+use super::{Program, Setup};
 use crate::failure::Result;
 
 /// The first element that two builds leave different.

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use wavetune_opt::{Decision, Pass, Structure};
-use wavetune_sim::{Limiter, Occupancy, Outcome, Site, Timing};
+use wavetune_sim::{Cycles, Limiter, Occupancy, Outcome, Site, Stalls, Timing};
 
 use super::Problem;
 use super::saving::{Saving, variance};
@@ -12,6 +12,8 @@ use crate::failure::Exit;
 pub const INPUT: &str = "input";
 /// The name of the variant that is LLVM's own choice.
 pub const LLVM: &str = "llvm";
+/// No run that ends in a lifetime counts more.
+const MAX_CYCLES: u64 = 1 << 56;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -96,6 +98,18 @@ impl Measurement {
     /// The saving of this code over other code. Wrong code saves nothing.
     pub fn saving_over(&self, before: &Measurement) -> Option<Saving> {
         Saving::between(&before.cycles, &self.cycles).filter(|_| self.is_right() && before.is_right())
+    }
+
+    /// Whether its cycles are few enough to be summed.
+    fn is_plausible(&self) -> bool {
+        let is_small = |issue: Cycles, stalls: &Stalls| {
+            stalls.iter().map(|(_, cycles)| cycles).chain([issue]).all(|cycles| cycles.0 <= MAX_CYCLES)
+        };
+        self.cycles.iter().all(|&cycles| cycles <= MAX_CYCLES)
+            && self.timing.iter().all(|timing| {
+                is_small(timing.issue, &timing.stalls)
+                    && timing.lines.iter().all(|line| is_small(line.issue, &line.stalls))
+            })
     }
 
     fn is_right(&self) -> bool {
@@ -223,27 +237,12 @@ impl Record {
             .map_or_else(|| self.variants.iter().filter_map(problem).collect(), |one| vec![one])
     }
 
-    /// Whether every index is in range, as it must be in a record read from a file.
+    /// Whether every index and count is in range, as it must be in a record read from a file.
     pub fn is_consistent(&self) -> bool {
         let exists = |id: BuildId| id.0 < self.builds.len();
         let is_sound =
             |variant: &Variant| exists(variant.build) && variant.steps.iter().all(|step| exists(step.1));
-        !self.variants.is_empty() && self.variants.iter().all(is_sound)
+        let is_plausible = self.builds.iter().all(|build| build.measurement.is_plausible());
+        is_plausible && !self.variants.is_empty() && self.variants.iter().all(is_sound)
     }
-}
-
-/// Groups items by a key, in order of first appearance.
-pub fn group_by<T, K: PartialEq>(
-    items: impl IntoIterator<Item = T>,
-    key: impl Fn(&T) -> K,
-) -> Vec<(K, Vec<T>)> {
-    let mut groups: Vec<(K, Vec<T>)> = Vec::new();
-    for item in items {
-        let key = key(&item);
-        match groups.iter_mut().rev().find(|group| group.0 == key) {
-            Some(group) => group.1.push(item),
-            None => groups.push((key, vec![item])),
-        }
-    }
-    groups
 }

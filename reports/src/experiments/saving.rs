@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::output::percent;
+use crate::output::{Cell, percent, row};
 
 /// How many standard deviations of a difference count as noise.
 const DEVIATIONS: f64 = 2.0;
@@ -89,6 +89,15 @@ impl fmt::Display for Saving {
             Verdict::Slower => write!(f, "{size} ± {noise} more cycles"),
         }
     }
+}
+
+/// A saving, its noise and its verdict.
+pub fn saving_cells(saving: Option<Saving>) -> Vec<Cell> {
+    row![
+        Cell::percent(saving.map(|saving| saving.share)),
+        Cell::percent(saving.map(|saving| saving.noise)),
+        saving.map(|saving| saving.verdict().name()),
+    ]
 }
 
 /// The savings of several workloads, summed up.

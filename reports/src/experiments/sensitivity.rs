@@ -2,7 +2,8 @@
 
 use rayon::prelude::*;
 
-use super::bench::{Bench, Program};
+use super::Program;
+use super::bench::Bench;
 use super::saving::{Saving, Verdict};
 use super::subject::Subject;
 use crate::failure::Result;

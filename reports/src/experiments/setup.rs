@@ -2,13 +2,13 @@
 
 use rayon::ThreadPoolBuilder;
 use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
 use wavetune_opt::Options;
 use wavetune_sim::{Machine, RunOptions, Target};
 use wavetune_workloads::Workload;
 
 use super::Case;
 use super::cache::Cache;
-use super::shard::Method;
 use crate::failure::{Failure, Result};
 use crate::output::{escape, terminal};
 
@@ -31,6 +31,18 @@ impl MachineChanges {
         }
         Ok(machine)
     }
+}
+
+/// How an experiment was made, as its report says.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Method {
+    pub version: String,
+    pub command: String,
+    /// The cost parameters that were set, as a parameter file.
+    pub params: String,
+    /// The timing parameters that were overridden.
+    pub machine: Vec<String>,
+    pub seeds: u64,
 }
 
 pub struct Setup {

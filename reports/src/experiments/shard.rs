@@ -7,25 +7,12 @@ use wavetune_sim::LineNumber;
 
 use super::cache::checksum;
 use super::sweep::Sweep;
-use super::{Case, Problem};
-use crate::cli::values::Part;
+use super::{Case, Method, Part, Problem};
 use crate::failure::{Failure, Result};
 use crate::output::files;
 
 const FORMAT: u64 = 1;
 const MAX_NAMED: usize = 10;
-
-/// How an experiment was made, as its report says.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Method {
-    pub version: String,
-    pub command: String,
-    /// The cost parameters that were set, as a parameter file.
-    pub params: String,
-    /// The timing parameters that were overridden.
-    pub machine: Vec<String>,
-    pub seeds: u64,
-}
 
 /// What every shard of one sweep agrees on.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -61,7 +48,11 @@ impl Finding {
         }
     }
 
-    pub fn problem(&self) -> Option<&Problem> {
+    fn sweep(&self) -> Option<&Sweep> {
+        if let Finding::Swept(sweep) = self { Some(sweep) } else { None }
+    }
+
+    fn problem(&self) -> Option<&Problem> {
         if let Finding::Skipped(problem) = self { Some(problem) } else { None }
     }
 }
@@ -84,6 +75,12 @@ struct Stored {
     shard: serde_json::Value,
 }
 
+/// The text of the file that holds a shard.
+pub fn seal(shard: serde_json::Value) -> String {
+    let stored = Stored { format: FORMAT, checksum: checksum(&shard.to_string()), shard };
+    serde_json::to_string(&stored).expect("JSON prints") + "\n"
+}
+
 impl Shard {
     pub fn file_name(&self) -> String {
         format!("shard-{}-of-{}.json", self.part.number, self.part.of)
@@ -94,12 +91,10 @@ impl Shard {
     }
 
     pub fn to_json(&self) -> String {
-        let shard = serde_json::to_value(self).expect("a shard holds only numbers and strings");
-        let stored = Stored { format: FORMAT, checksum: checksum(&shard.to_string()), shard };
-        serde_json::to_string(&stored).expect("JSON prints") + "\n"
+        seal(serde_json::to_value(self).expect("a shard holds only numbers and strings"))
     }
 
-    fn from_json(text: &str) -> Result<Shard> {
+    pub fn from_json(text: &str) -> Result<Shard> {
         let malformed = |error: serde_json::Error| {
             let line = u32::try_from(error.line()).ok().filter(|&line| line > 0).map(LineNumber);
             Failure::usage(format!("not a shard, or a damaged one: {error}")).at_line(line)
@@ -121,11 +116,19 @@ impl Shard {
         Ok(shard)
     }
 
+    pub fn sweeps(&self) -> Vec<&Sweep> {
+        self.findings.iter().filter_map(Finding::sweep).collect()
+    }
+
+    pub fn problems(&self) -> Vec<Problem> {
+        self.plan.problems.iter().chain(self.findings.iter().filter_map(Finding::problem)).cloned().collect()
+    }
+
     fn is_consistent(&self) -> bool {
-        let is_sound =
-            |finding: &Finding| !matches!(finding, Finding::Swept(sweep) if !sweep.is_consistent());
         let share = || self.plan.cases.saturating_sub(self.part.number - 1).div_ceil(self.part.of);
-        self.part.is_valid() && self.findings.len() == share() && self.findings.iter().all(is_sound)
+        self.part.is_valid()
+            && self.findings.len() == share()
+            && self.sweeps().into_iter().all(Sweep::is_consistent)
     }
 
     fn read(path: &Path) -> Result<Shard> {
@@ -147,9 +150,12 @@ impl Shard {
     }
 }
 
-/// Joins every shard of one sweep into the whole.
+/// Reads every shard of one sweep, and joins them into the whole.
 pub fn merge(paths: &[PathBuf]) -> Result<Shard> {
-    let mut shards = paths.iter().map(|path| Ok((path, Shard::read(path)?))).collect::<Result<Vec<_>>>()?;
+    join(paths.iter().map(|path| Ok((path.as_path(), Shard::read(path)?))).collect::<Result<_>>()?)
+}
+
+pub fn join(mut shards: Vec<(&Path, Shard)>) -> Result<Shard> {
     shards.sort_by_key(|(_, shard)| shard.part.number);
     let Some((_, first)) = shards.first() else { return Err(Failure::usage("there are no shards to merge")) };
     for ((one_path, one), (path, other)) in shards.iter().zip(&shards[1..]) {

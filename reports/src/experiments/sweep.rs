@@ -6,10 +6,12 @@ use wavetune_opt::{Model, Param, Params};
 use wavetune_sim::Target;
 
 use super::record::{Record, Variant};
-use super::subject::{Subject, Variants};
-use super::{Case, Setup};
-use crate::cli::values::{MAX_SETTINGS, Span};
+use super::subject::Subject;
+use super::swept_values::MAX_SETTINGS;
+use super::variants::Variants;
+use super::{Case, Setup, SweptValues};
 use crate::failure::{Failure, Result};
+use crate::grouping::group_by;
 
 /// What is swept, one parameter at a time, when the user names nothing.
 const USUAL: &[Param] = &[
@@ -29,6 +31,13 @@ pub struct Axis {
     pub values: Vec<f64>,
     /// The value without tuning.
     pub default: f64,
+}
+
+impl Axis {
+    fn is_valid(&self) -> bool {
+        let is_allowed = |&value: &f64| Params::default().set(self.param, value).is_ok();
+        self.values.is_sorted_by(|a, b| a < b) && self.values.iter().chain([&self.default]).all(is_allowed)
+    }
 }
 
 /// Every combination of its axes' values. Settings are numbered with the last axis counting fastest.
@@ -79,31 +88,31 @@ impl Grid {
 
 /// What the user asked to sweep.
 pub struct Request {
-    spans: Vec<(Param, Span)>,
+    swept: Vec<(Param, SweptValues)>,
     model: Option<Model>,
 }
 
 impl Request {
-    pub fn new(spans: &[Span], model: Option<Model>) -> Result<Request> {
-        let mut parsed: Vec<(Param, Span)> = Vec::new();
-        for span in spans {
-            let param: Param = span.name.parse()?;
+    pub fn new(swept: &[SweptValues], model: Option<Model>) -> Result<Request> {
+        let mut parsed: Vec<(Param, SweptValues)> = Vec::new();
+        for asked in swept {
+            let param: Param = asked.name.parse()?;
             if parsed.iter().any(|(other, _)| *other == param) {
                 return Err(Failure::usage(format!("`{param}` is swept twice")));
             }
-            parsed.push((param, span.clone()));
+            parsed.push((param, asked.clone()));
         }
         if model == Some(Model::Search) {
             return Err(Failure::usage("`search` has no cost parameters to tune"));
         }
-        Ok(Request { spans: parsed, model })
+        Ok(Request { swept: parsed, model })
     }
 
     /// The parameters of one model form a grid, and those of different models are swept apart.
     pub fn grids(&self, target: Target, params: &Params) -> Result<Vec<Grid>> {
         let axis = |param, values| Axis { param, values, default: params.get(param, target) };
         let model = |param: Param| self.model.unwrap_or(param.model());
-        if self.spans.is_empty() {
+        if self.swept.is_empty() {
             let matters = |param: &Param| {
                 let is_llvms = (model(*param), param.model()) == (Model::LlvmPgo, Model::Llvm);
                 param.applies_to(target) && (model(*param) == param.model() || is_llvms)
@@ -112,13 +121,13 @@ impl Request {
             return Ok(USUAL.iter().copied().filter(matters).map(grid).collect());
         }
         let mut axes = Vec::new();
-        for (param, span) in &self.spans {
-            let values = span.values(param.is_integer(), || param.sweep(target)).map_err(Failure::usage)?;
+        for (param, asked) in &self.swept {
+            let values = asked.values(param.is_integer(), || param.sweep(target)).map_err(Failure::usage)?;
             values.iter().try_for_each(|&value| Params::default().set(*param, value))?;
             axes.push(axis(*param, values));
         }
         axes.retain(|axis| axis.param.applies_to(target));
-        let groups = super::record::group_by(axes, |axis| model(axis.param));
+        let groups = group_by(axes, |axis| model(axis.param));
         let grids: Vec<Grid> = groups.into_iter().map(|(model, axes)| Grid { model, axes }).collect();
         match grids.iter().find(|grid| grid.size() > MAX_SETTINGS) {
             Some(grid) => Err(Failure::usage(format!(
@@ -152,12 +161,15 @@ impl Sweep {
         &self.record.variants[index]
     }
 
-    /// Whether every index is in range, as it must be in a sweep read from a file.
+    /// Whether every index and value is in range, as it must be in a sweep read from a file.
     pub fn is_consistent(&self) -> bool {
         let is_sound = |swept: &Swept| {
             let exists = |&index: &usize| index < self.record.variants.len();
             let is_full = !swept.settings.is_empty() && swept.settings.len() == swept.grid.size();
-            is_full && exists(&swept.default) && swept.settings.iter().all(exists)
+            is_full
+                && swept.grid.axes.iter().all(Axis::is_valid)
+                && exists(&swept.default)
+                && swept.settings.iter().all(exists)
         };
         self.record.is_consistent() && self.grids.iter().all(is_sound)
     }

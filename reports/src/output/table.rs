@@ -3,7 +3,7 @@
 use comfy_table::{CellAlignment, presets};
 use serde_json::{Map, Value};
 
-use super::escape;
+use super::{escape, grouped, percent, rounded};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Cell {
@@ -82,25 +82,6 @@ impl<T: Into<Cell>> From<Option<T>> for Cell {
     fn from(value: Option<T>) -> Cell {
         value.map_or(Cell::Empty, Into::into)
     }
-}
-
-/// Rounds to some decimal places, and never to -0.
-pub fn rounded(number: f64, places: i32) -> f64 {
-    (number * 10f64.powi(places)).round() / 10f64.powi(places) + 0.0
-}
-
-pub fn percent(share: f64) -> String {
-    format!("{:.2}%", rounded(share * 100.0, 2))
-}
-
-/// A count with thousands separators.
-pub fn grouped(count: u64) -> String {
-    if count < 1000 { count.to_string() } else { format!("{},{:03}", grouped(count / 1000), count % 1000) }
-}
-
-/// "1 wave" or "2 waves".
-pub fn counted(count: usize, noun: &str) -> String {
-    format!("{} {noun}{}", grouped(count as u64), if count == 1 { "" } else { "s" })
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -182,11 +163,5 @@ mod tests {
             None::<u64>
         ]]);
         assert_eq!(table.to_csv(), b"name,cycles,saving,none\n\"'=a,\"\"b\"\"\",1234567,-1.5,\n");
-    }
-
-    #[test]
-    fn numbers_read_well() {
-        assert_eq!(grouped(1_002_030), "1,002,030");
-        assert_eq!(percent(-0.000_001), "0.00%");
     }
 }

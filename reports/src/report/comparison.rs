@@ -1,11 +1,12 @@
 //! The report of `compare`.
 
 use super::Report;
-use super::details::{self, saving_cells};
+use super::details;
 use crate::charts;
 use crate::experiments::comparison::Comparison;
-use crate::experiments::record::{INPUT, LLVM, Record, Variant, group_by};
-use crate::experiments::saving::{Saving, Tally, Verdict};
+use crate::experiments::record::{INPUT, LLVM, Record, Variant};
+use crate::experiments::saving::{Saving, Tally, Verdict, saving_cells};
+use crate::grouping::group_by;
 use crate::output::{Block, Cell, Document, Table, counted, percent, row};
 
 pub fn report(all: &[Comparison]) -> Report {

@@ -4,7 +4,7 @@ use wavetune_opt::{Decision, Pass, Structure};
 
 use super::listing;
 use crate::experiments::record::{Record, Variant};
-use crate::experiments::saving::Saving;
+use crate::experiments::saving::saving_cells;
 use crate::output::{Block, Cell, Document, Table, counted, row};
 
 /// A folded section on what `after` made of the input, beside `before`.
@@ -77,13 +77,4 @@ fn contributions(record: &Record, variant: &Variant) -> Table {
         previous = after.unwrap_or(previous);
     }
     table
-}
-
-/// A saving, its noise and its verdict.
-pub fn saving_cells(saving: Option<Saving>) -> Vec<Cell> {
-    row![
-        Cell::percent(saving.map(|saving| saving.share)),
-        Cell::percent(saving.map(|saving| saving.noise)),
-        saving.map(|saving| saving.verdict().name()),
-    ]
 }

@@ -3,14 +3,13 @@
 use std::path::Path;
 
 use rayon::prelude::*;
-use serde_json::Value;
 
 use crate::charts::Chart;
-use crate::experiments::Problem;
-use crate::experiments::record::{Record, Training, Variant, group_by};
-use crate::experiments::shard::Method;
-use crate::failure::{Exit, Failure, Result};
-use crate::output::{Block, Document, Reply, Table, counted, escape, files, html, row, terminal};
+use crate::experiments::Method;
+use crate::experiments::record::{Record, Training, Variant};
+use crate::failure::Result;
+use crate::grouping::group_by;
+use crate::output::{Block, Document, counted, escape, files, html};
 
 /// A page with more sections than this is too heavy for a browser.
 const MAX_SECTIONS: usize = 300;
@@ -63,19 +62,6 @@ impl Report {
         }
     }
 
-    /// Lists what failed, and what was left out.
-    pub fn add_problems(&mut self, problems: &[Problem]) {
-        let (skipped, failed): (Vec<_>, Vec<_>) =
-            problems.iter().partition(|problem| problem.exit == Exit::Done);
-        if !failed.is_empty() {
-            let warning =
-                format!("{}, listed below, and left out of every figure.", counted(failed.len(), "failure"));
-            self.summary.blocks.insert(0, Block::Conclusion(warning));
-        }
-        self.summary.section("Failed", &problem_table(failed));
-        self.summary.section("Skipped", &problem_table(skipped));
-    }
-
     /// What the terminal shows. The summary comes last, where the eye lands.
     pub fn to_text(&self, folder: &Path) -> String {
         let mut document = self.body.clone();
@@ -123,35 +109,6 @@ fn write_chart(chart: &Chart, folder: &Path) -> Result<Block> {
     files::write(&path("png"), chart.to_png())?;
     files::write(&path("csv"), chart.data.to_csv())?;
     Ok(Block::Figure { description: format!("{}. The data is in {}.csv.", chart.title, chart.name), svg })
-}
-
-/// Workloads that share a reason on the same targets share a row.
-fn problem_table(problems: Vec<&Problem>) -> Table {
-    let by_workload = group_by(problems, |problem| (problem.workload.as_str(), &problem.reason));
-    let rows = by_workload.into_iter().map(|((workload, reason), all)| {
-        let targets: Vec<&str> = all.iter().filter_map(|problem| problem.target.as_deref()).collect();
-        (workload, (targets.join(", "), reason))
-    });
-    let row = |((targets, reason), all): ((String, &String), Vec<(&str, _)>)| {
-        row![targets, reason, all.iter().map(|one| one.0).collect::<Vec<_>>().join(", ")]
-    };
-    let rows = group_by(rows, |row| row.1.clone()).into_iter().map(row);
-    Table::new(["targets", "reason", "workloads"]).with_rows(rows)
-}
-
-/// Adds the problems to a reply: failures to standard error and the exit code, and all to the JSON.
-pub fn reply(text: String, mut json: Value, problems: &[Problem]) -> Reply {
-    let (skipped, failed): (Vec<_>, Vec<_>) = problems.iter().partition(|problem| problem.exit == Exit::Done);
-    for Problem { workload, target, reason, exit } in &failed {
-        let target = target.as_ref().map(|target| format!(" on {target}")).unwrap_or_default();
-        terminal::report(&Failure::new(*exit, format!("{workload}{target}: {reason}")));
-    }
-    for (key, all) in [("failed", failed), ("skipped", skipped)] {
-        let rows =
-            all.into_iter().map(|problem| row![&problem.workload, problem.target.as_ref(), &problem.reason]);
-        json[key] = Table::new(["workload", "target", "reason"]).with_rows(rows).to_json();
-    }
-    Reply { text, json, exit: Exit::worst(problems.iter().map(|problem| problem.exit)) }
 }
 
 fn describe(method: &Method, targets: &[&str]) -> Document {

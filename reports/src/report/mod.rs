@@ -1,10 +1,12 @@
 //! Turns results into tables and prose.
 
 pub mod comparison;
+pub mod crossover;
 pub mod details;
 mod folder;
 pub mod listing;
+mod problems;
 pub mod sweep;
-pub mod variation;
 
-pub use folder::{Report, reply};
+pub use folder::Report;
+pub use problems::reply;

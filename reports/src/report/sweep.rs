@@ -6,44 +6,43 @@ use serde_json::json;
 use wavetune_opt::{Param, Params};
 
 use super::Report;
-use super::details::{self, saving_cells};
+use super::details;
 use crate::charts;
 use crate::experiments::choice::{self, Choice};
-use crate::experiments::record::group_by;
-use crate::experiments::shard::{Finding, Shard};
+use crate::experiments::saving::saving_cells;
+use crate::experiments::shard::Shard;
 use crate::experiments::sweep::Sweep;
 use crate::failure::Result;
+use crate::grouping::group_by;
 use crate::output::{Block, Cell, Reply, Table, percent, row};
 
 const PARAMS_FILE: &str = "params.toml";
 
-/// Judges a whole sweep and fills the folder. It sees only what a shard stores, so a merge gives the same
-/// bytes as one run.
-pub fn publish(whole: Shard, folder: &Path) -> Result<Reply> {
-    let (mut sweeps, mut problems) = (Vec::new(), whole.plan.problems);
-    for finding in whole.findings {
-        match finding {
-            Finding::Swept(sweep) => sweeps.push(*sweep),
-            Finding::Skipped(problem) => problems.push(problem),
-        }
-    }
-    let choices = Choice::all(&sweeps);
+/// Judges a whole sweep and fills the folder.
+pub fn publish(whole: &Shard, folder: &Path) -> Result<Reply> {
+    let (report, json) = judge(whole, folder)?;
+    let targets: Vec<&str> = whole.sweeps().iter().map(|sweep| sweep.record.target.as_str()).collect();
+    report.write(folder, &whole.plan.method, &targets)?;
+    Ok(super::reply(report.to_text(folder), json, &whole.problems()))
+}
+
+/// The report and its JSON. They come only from what a shard stores, so a merge gives the same bytes as one run.
+pub fn judge(whole: &Shard, folder: &Path) -> Result<(Report, serde_json::Value)> {
+    let sweeps = whole.sweeps();
+    let choices = Choice::all(sweeps.iter().copied());
     let params = choice::tuned(Params::from_toml(&whole.plan.method.params)?, &choices)?.to_toml();
     let mut report = report(&sweeps, &choices);
-    report.add_problems(&problems);
+    report.add_problems(&whole.problems());
     report.files.push((PARAMS_FILE.into(), params.into_bytes()));
-    let targets: Vec<&str> = sweeps.iter().map(|sweep| sweep.record.target.as_str()).collect();
-    report.write(folder, &whole.plan.method, &targets)?;
-
     let json = json!({
         "choices": choices.iter().map(choice_json).collect::<Vec<_>>(),
         "params": folder.join(PARAMS_FILE).display().to_string(),
         "out": folder.display().to_string(),
     });
-    Ok(super::reply(report.to_text(folder), json, &problems))
+    Ok((report, json))
 }
 
-fn report(sweeps: &[Sweep], choices: &[Choice<'_>]) -> Report {
+fn report(sweeps: &[&Sweep], choices: &[Choice<'_>]) -> Report {
     let mut report =
         Report { title: "wavetune: cost parameters against simulated cycles", ..Report::default() };
     let adopted = choice::adopted(choices);
@@ -64,9 +63,7 @@ fn report(sweeps: &[Sweep], choices: &[Choice<'_>]) -> Report {
     report.add_caveats(&sweeps.iter().map(|sweep| &sweep.record).collect::<Vec<_>>(), uses_profile);
     report.body.section("Workloads that the best settings change", &changes(choices));
     for choice in choices {
-        for entry in
-            choice.entries.iter().filter(|entry| entry.default().build != entry.at(choice.best).build)
-        {
+        for entry in choice.changed() {
             let best = entry.at(choice.best);
             report.sections.push(details::section(entry.record(), entry.default(), best));
             let name = format!("{}-{}", choice.grid.model, choice.grid.name().replace(" x ", "-"));
@@ -82,7 +79,7 @@ fn report(sweeps: &[Sweep], choices: &[Choice<'_>]) -> Report {
             .extend(defaults.map(|(record, default)| details::section(record, record.input(), default)));
     }
     report.files.push(("sweep.csv".into(), results(choices).to_csv()));
-    report.charts = charts::thresholds(choices);
+    report.charts = charts::sweeps(choices);
     report
 }
 
@@ -187,9 +184,7 @@ fn changes(choices: &[Choice<'_>]) -> Table {
         Table::new(["target", "setting", "workload", "role", "decisions", "saving", "noise", "verdict"]);
     for choice in choices {
         let setting = choice.grid.describe(&choice.grid.values(choice.best));
-        for entry in
-            choice.entries.iter().filter(|entry| entry.default().build != entry.at(choice.best).build)
-        {
+        for entry in choice.changed() {
             let names = row![choice.target, &setting, &entry.record().workload, entry.role()];
             let saving = saving_cells(entry.gain(choice.best));
             table.push([names, row![entry.decisions_changed(choice.best)], saving].concat());

@@ -1,10 +1,6 @@
 //! Gives arbitrary bytes to each parser, and uses whatever it accepts. Refusing is always right;
 //! panicking, hanging and exhausting memory never are. The targets in `reports/fuzz` call these too.
 
-#[allow(dead_code, reason = "only the parsing is wanted here")]
-#[path = "../../src/cli/values.rs"]
-mod values;
-
 use std::path::Path;
 
 use wavetune_opt::{Model, Options, Params};
@@ -30,6 +26,7 @@ const READERS: &[(&str, Reader)] = &[
     ("machine", machine),
     ("params", params),
     ("profile", profile),
+    ("shard", |bytes| _ = wavetune::fuzzing::shard(&String::from_utf8_lossy(bytes))),
 ];
 
 /// In `gcn_object`'s input, this parts the ELF file from what `llvm-objdump` prints for it.
@@ -156,10 +153,7 @@ fn machine(bytes: &[u8]) {
 
 /// The parameter file, and the flags that give values and ranges.
 fn params(bytes: &[u8]) {
-    let flag = String::from_utf8_lossy(bytes);
-    let _ = (flag.parse::<values::Part>().map(|part| part.has(7)), flag.parse::<values::Budget>());
-    let _ = (flag.parse::<values::Assignment>(), values::waves(&flag), values::percentage(&flag));
-    let _ = flag.parse::<values::Span>().map(|span| [true, false].map(|whole| span.values(whole, Vec::new)));
+    wavetune::fuzzing::flag(&String::from_utf8_lossy(bytes));
     let Ok(params) = Params::from_toml(&String::from_utf8_lossy(bytes)) else { return };
     let text = params.to_toml();
     assert_eq!(Params::from_toml(&text).expect("our own parameter file").to_toml(), text);

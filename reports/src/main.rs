@@ -1,0 +1,5 @@
+//! The `wavetune` command.
+
+fn main() -> std::process::ExitCode {
+    wavetune::main()
+}
