@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use wavetune_sim::r600::ir::{Exit, Graph};
+use wavetune_sim::r600::ir::{Exit, Graph, Inst};
 
 use super::{Effects, RegSet, Shape};
 
@@ -13,17 +13,25 @@ pub fn live_out(graph: &Graph) -> Vec<RegSet> {
     let mut stale: BTreeSet<usize> = (0..shape.order.len()).collect();
     while let Some(rank) = stale.pop_last() {
         let id = shape.order[rank];
-        let (block, mut live) = (&graph.blocks[id], out[id]);
-        if let Exit::Branch { condition, .. } = block.exit {
-            live.set(condition, true);
-        }
-        for inst in block.insts.iter().rev() {
-            inst.writes().for_each(|reg| live.set(reg, false));
-            live.add(&Effects::of(inst).reads);
-        }
+        let block = &graph.blocks[id];
+        let mut live = live_before_exit(block.exit, out[id]);
+        block.insts.iter().rev().for_each(|inst| live = live_before(inst, live));
         stale.extend(
             shape.predecessors[id].iter().filter(|&&from| out[from].add(&live)).map(|&from| shape.rank[from]),
         );
     }
     out
+}
+
+pub fn live_before_exit(exit: Exit, mut live: RegSet) -> RegSet {
+    if let Exit::Branch { condition, .. } = exit {
+        live.set(condition, true);
+    }
+    live
+}
+
+pub fn live_before(inst: &Inst, mut live: RegSet) -> RegSet {
+    inst.writes().for_each(|reg| live.set(reg, false));
+    live.add(&Effects::of(inst).reads);
+    live
 }

@@ -15,7 +15,7 @@ const MAX_DEPTH: u32 = 64;
 const GUARD_FLOWS: f64 = 3.0;
 const GUARD_GROUPS: f64 = 2.0;
 
-pub struct Site<'a> {
+pub struct Join<'a> {
     pub jumps: Jumps,
     pub shared: &'a Piece,
     /// The times that a wave would run the shared code, and its guard.
@@ -35,13 +35,13 @@ impl Chooser {
     }
 
     /// Whether to clone. Records the decision.
-    pub fn clones(&mut self, site: &Site<'_>, context: &mut Context<'_>) -> bool {
-        let Site { jumps, shared, .. } = *site;
+    pub fn clones(&mut self, join: &Join<'_>, context: &mut Context<'_>) -> bool {
+        let Join { jumps, shared, .. } = *join;
         let (size, copies) = (shared.size, jumps.count - 1);
         let added = size.saturating_mul(copies);
         let is_small = size <= context.param(Param::CloneSize);
         let mut saving = None;
-        let (verdict, why) = match self.obstacle(site, added) {
+        let (verdict, why) = match self.obstacle(join, added) {
             Some(obstacle) => (Verdict::Blocked, obstacle),
             None if context.options.strategy == Strategy::Flags => {
                 (Verdict::Kept, "the strategy never clones")
@@ -53,7 +53,7 @@ impl Chooser {
             None if context.options.strategy == Strategy::Clone => {
                 (Verdict::Rewritten, "within the clone limits")
             }
-            None if *saving.insert(gain(site, context)) > 0.0 => (Verdict::Rewritten, "cheaper than a flag"),
+            None if *saving.insert(gain(join, context)) > 0.0 => (Verdict::Rewritten, "cheaper than a flag"),
             None => (Verdict::Kept, "waves would run several copies"),
         };
         let clones = verdict == Verdict::Rewritten;
@@ -64,14 +64,14 @@ impl Chooser {
         };
         let mut decision = Decision::new(
             Pass::Structurize,
-            site.line,
+            join.line,
             verdict,
             format!("{size} instructions {done}: {why}"),
         );
-        if context.profile.is_some() && site.tests > 0.0 {
-            decision.visits = Some(site.tests as u64);
-            decision.probability = Some(site.runs / site.tests);
-            decision.saving = saving.map(|cycles| cycles / site.tests);
+        if context.profile.is_some() && join.tests > 0.0 {
+            decision.visits = Some(join.tests as u64);
+            decision.probability = Some(join.runs / join.tests);
+            decision.saving = saving.map(|cycles| cycles / join.tests);
         }
         context.decisions.push(decision);
         if clones {
@@ -82,7 +82,7 @@ impl Chooser {
         clones
     }
 
-    fn obstacle(&self, Site { jumps, shared, .. }: &Site<'_>, added: u64) -> Option<&'static str> {
+    fn obstacle(&self, Join { jumps, shared, .. }: &Join<'_>, added: u64) -> Option<&'static str> {
         let obstacles = [
             (shared.has_barrier, "a barrier is never cloned"),
             (jumps.is_fixed, "the way there already goes by the flag"),
@@ -98,13 +98,13 @@ impl Chooser {
 }
 
 /// The cycles that cloning saves over all waves: the guard, less the extra runs of the shared code.
-fn gain(site: &Site<'_>, context: &Context<'_>) -> f64 {
+fn gain(join: &Join<'_>, context: &Context<'_>) -> f64 {
     let costs = &context.costs;
-    let guard = if site.shared.has_clauses || site.shared.is_tied_to_loop {
+    let guard = if join.shared.has_clauses || join.shared.is_tied_to_loop {
         GUARD_FLOWS * costs.flow
     } else {
         GUARD_GROUPS * costs.group
     };
-    let each_run = if site.runs > 0.0 { site.shared.cycles / site.runs } else { 0.0 };
-    site.tests * guard - (site.jumps.waves - site.runs).max(0.0) * each_run
+    let each_run = if join.runs > 0.0 { join.shared.cycles / join.runs } else { 0.0 };
+    join.tests * guard - (join.jumps.waves - join.runs).max(0.0) * each_run
 }

@@ -13,14 +13,15 @@
 //! a test of it; or the target is copied to the jump. Either way each lane runs the instructions that it
 //! ran in the graph, in the same order.
 
+mod barriers;
 mod choice;
-mod cleanup;
+mod finish;
 mod heat;
 mod loops;
+mod moves;
 mod piece;
-mod prepare;
 mod reduce;
-mod tidy;
+mod simplify;
 
 use wavetune_sim::Error;
 use wavetune_sim::r600::ir::{Graph, Reg};
@@ -35,11 +36,11 @@ pub(super) fn run(
     flag: Reg,
     context: &mut Context<'_>,
 ) -> Result<(Vec<Stmt>, bool), Error> {
-    prepare::run(&mut graph);
-    cleanup::run(&mut graph);
-    prepare::run(&mut graph);
-    prepare::separate_barrier_loops(&mut graph);
+    simplify::run(&mut graph);
+    moves::run(&mut graph);
+    simplify::run(&mut graph);
+    barriers::separate_loops(&mut graph);
     let (graph, whole) = loops::lay_out(&graph, kernel)?;
     let (tree, copies) = reduce::run(&graph, &whole, flag, context);
-    Ok(tidy::run(&tree, &copies, flag, context))
+    Ok(finish::run(&tree, &copies, flag, context))
 }

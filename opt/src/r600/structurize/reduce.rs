@@ -8,7 +8,7 @@ use hashbrown::HashMap;
 use wavetune_sim::LineNumber;
 use wavetune_sim::r600::ir::{Exit, Graph, Inst, Reg};
 
-use super::choice::{Chooser, Site};
+use super::choice::{Chooser, Join};
 use super::heat::{self, BlockHeat, Heat};
 use super::loops::{Item, Region};
 use super::piece::{Jumps, Piece, merge};
@@ -272,8 +272,8 @@ impl Reducer<'_, '_> {
                 self.guard_range(piece, join, span, skips, line);
                 continue;
             };
-            let site = Site { jumps, shared: &join, runs, tests: visits, line };
-            if !self.guards_all && self.chooser.clones(&site, self.context) {
+            let shared = Join { jumps, shared: &join, runs, tests: visits, line };
+            if !self.guards_all && self.chooser.clones(&shared, self.context) {
                 self.context.matched("clone");
                 self.copies.insert(entry, piece.copy_in(jumps, join));
                 continue;

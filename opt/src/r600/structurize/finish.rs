@@ -10,11 +10,11 @@ use crate::r600::tree::{If, Stmt};
 pub fn run(tree: &[Stmt], copies: &Copies, flag: Reg, context: &mut Context<'_>) -> (Vec<Stmt>, bool) {
     let mut whole = Vec::new();
     expand(tree, copies, &mut whole);
-    let mut flags = Flags { flag, is_used: false, after_break: false, after_continue: false };
-    let (tree, _) = flags.resolve(whole, false);
+    let mut liveness = FlagLiveness { flag, is_used: false, after_break: false, after_continue: false };
+    let (tree, _) = liveness.resolve(whole, false);
     let mut flat = Vec::new();
     flatten(tree, &mut flat, context);
-    (flat, flags.is_used)
+    (flat, liveness.is_used)
 }
 
 fn expand(tree: &[Stmt], copies: &Copies, into: &mut Vec<Stmt>) {
@@ -51,14 +51,14 @@ fn drop_last_continue(body: &mut Vec<Stmt>) {
 }
 
 /// The liveness of the flag, found backwards.
-struct Flags {
+struct FlagLiveness {
     flag: Reg,
     is_used: bool,
     after_break: bool,
     after_continue: bool,
 }
 
-impl Flags {
+impl FlagLiveness {
     /// Turns each jump into a write of the flag, or into nothing if no test will read it. Also tells whether
     /// the flag is live at the start.
     fn resolve(&mut self, tree: Vec<Stmt>, mut is_live: bool) -> (Vec<Stmt>, bool) {

@@ -1,27 +1,24 @@
 //! Removes the moves and comparisons that register allocation and threading leave behind.
 
 use hashbrown::HashMap;
-use wavetune_sim::r600::ir::{Block, Exit, Graph, Inst, Reg, Value};
+use wavetune_sim::r600::ir::{Block, Graph, Inst, Reg, Value};
 
-use crate::r600::analysis::{Effects, copied, live_out, pure};
+use crate::r600::analysis::{Effects, copied, live_before, live_before_exit, live_out, pure};
 
 /// The most sources other than registers that every slot can read.
 const MAX_CONSTANTS: usize = 2;
 
 pub fn run(graph: &mut Graph) {
     graph.blocks.iter_mut().for_each(read_through_moves);
-    for (mut live, block) in live_out(graph).into_iter().zip(&mut graph.blocks) {
-        if let Exit::Branch { condition, .. } = block.exit {
-            live.set(condition, true);
-        }
+    for (out, block) in live_out(graph).into_iter().zip(&mut graph.blocks) {
+        let mut live = live_before_exit(block.exit, out);
         block.insts.reverse();
         block.insts.retain(|inst| {
             let is_dead = pure(inst).is_some_and(|(_, alu)| !live.contains(alu.dst));
             if is_dead || copied(inst).is_some_and(|(to, from)| from == Value::Reg(to)) {
                 return false;
             }
-            inst.writes().for_each(|reg| live.set(reg, false));
-            live.add(&Effects::of(inst).reads);
+            live = live_before(inst, live);
             true
         });
         block.insts.reverse();
