@@ -9,7 +9,7 @@ from . import llvm, targets
 from .cache import RefusedError
 from .command import FailureError, Wavetune, attempt, scratch
 from .outcomes import Job, Outcome, Row, Status
-from .piglit.programs import Program, programs
+from .piglit.programs import Program, every_nth
 from .targets import Target
 
 _WIDE_STORE = re.compile(r"(STORE_DWORD T\d+)(,.*encoding: \[(?:\w+,){5}0x(\w))")
@@ -19,7 +19,7 @@ _LITERAL = re.compile(r"\s*-?\d+\(")
 def jobs(wavetune: Wavetune, is_sample: bool) -> Iterator[Job]:
     every = 150 if is_sample else 10
     for number, target in enumerate(targets.R600):
-        for program in programs()[number * 7 % every :: every]:
+        for program in every_nth(every, number):
             work = partial(_check, wavetune, program, target)
             yield Job(Row("r600-decoder", target.name), program.name, work)
 

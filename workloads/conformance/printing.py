@@ -10,20 +10,18 @@ from .command import FailureError, Wavetune, attempt
 from .frontends import hip
 from .generated.batches import SIZE, batches
 from .outcomes import Job, Outcome, Row, Status
-from .piglit.programs import programs
+from .piglit.programs import every_nth
 from .targets import Target
 
 
 def jobs(wavetune: Wavetune, is_sample: bool) -> Iterator[Job]:
-    batch, everything = batches("nested", SIZE)[0], programs()
+    batch = batches("nested", SIZE)[0]
     every = 150 if is_sample else 30
     for number, target in enumerate(targets.MAIN):
         files: dict[str, Callable[[Target], Path]] = {
             batch.name: batch.assembly,
             "hip": lambda target: hip.workload(target).code,
-            **{
-                program.name: program.compile for program in everything[number * 7 % every :: every]
-            },
+            **{program.name: program.compile for program in every_nth(every, number)},
         }
         for name, make in files.items():
             yield Job(

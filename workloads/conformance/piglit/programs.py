@@ -37,7 +37,7 @@ class Program:
 
 
 @cache
-def programs() -> list[Program]:
+def _programs() -> list[Program]:
     """Every program that has something to run."""
     paths = sorted(p for p in (ROOT / "piglit").rglob("*") if p.suffix in (".cl", ".program_test"))
     # The templates and format examples beside `program/` are not part of piglit's test list.
@@ -47,16 +47,21 @@ def programs() -> list[Program]:
     return [program for program in map(_read, listed) if program.tests]
 
 
+def every_nth(every: int, turn: int) -> list[Program]:
+    """Each turn starts elsewhere in the list, so that together they cover more of it."""
+    return _programs()[turn * 7 % every :: every]
+
+
 def _read(path: Path) -> Program:
     text = path.read_text()
     comment = re.search(r"/\*!(.*?)!\*/", text, re.DOTALL)
-    config, tests = sections(comment[1] if comment else text)
+    config, tests = _sections(comment[1] if comment else text)
     if "program_source_file" in config:
         text = (path.parent / config["program_source_file"]).read_text()
     return Program(path.stem.removesuffix(".generated"), text, config, tests)
 
 
-def sections(header: str) -> tuple[dict[str, str], list[Section]]:
+def _sections(header: str) -> tuple[dict[str, str], list[Section]]:
     """Splits a header into its configuration and its tests."""
     config: Section = []
     tests: list[Section] = []

@@ -14,7 +14,7 @@ from ..outcomes import Job, Outcome, Row, Status
 from ..targets import Target
 from ..workload import Workload
 from . import cases
-from .programs import Program, programs
+from .programs import Program, every_nth
 
 _KNOWN = tomllib.loads(Path(__file__).with_name("known_failures.toml").read_text())["failure"]
 _R600_LACKS = {"cl_khr_fp16", "cl_khr_fp64", "cl_khr_int64_base_atomics"}
@@ -47,12 +47,10 @@ _BUILDS = (
 
 
 def jobs(wavetune: Wavetune, is_sample: bool) -> Iterator[Job]:
-    everything = programs()
     for build in _BUILDS:
         every = build.every_in_sample if is_sample else build.every
         for number, target in enumerate(build.targets):
-            # Each target starts elsewhere in the list, so that together they cover more of it.
-            for program in everything[number * 7 % every :: every]:
+            for program in every_nth(every, number):
                 row = Row(build.suite, target.name, build.bar, is_part=every > 1)
                 yield Job(row, program.name, partial(_run, wavetune, program, target, build))
 
