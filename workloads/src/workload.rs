@@ -51,8 +51,7 @@ impl Workload {
             return Err(Error::bad(format!("`{shown}` is neither a built-in workload nor a file{hint}")));
         }
         if Form::of(name).is_some() {
-            let advice =
-                format!("this is code, with no inputs; `wavetune init {shown}` writes a workload file");
+            let advice = "this is code, with no inputs; `wavetune init` writes a workload file for it";
             return Err(Error::bad(advice).in_file(name));
         }
         let text = text::decode(&text::read(name, MAX_FILE_MIB)?).map_err(|error| error.in_file(name))?;

@@ -121,7 +121,7 @@ impl CodeFlags {
 
     fn source(&self) -> Result<Source> {
         let (file, options) = (&self.file, self.target.options()?);
-        if file == Path::new("-") {
+        if files::is_standard_stream(file) {
             return Ok(Source::parse("<stdin>", &files::read_standard_input()?, &options)?);
         }
         let is_workload = match file.extension() {

@@ -1,5 +1,7 @@
 //! `wavetune explain`.
 
+use std::collections::BTreeSet;
+
 use serde_json::{Value, json};
 use wavetune_opt::{Decision, Opinion, Skip};
 
@@ -13,6 +15,9 @@ Examples:
   wavetune explain kernel.s
   wavetune explain kernel.s --profile kernel.json
   wavetune explain - --target gfx1100 < fragment.txt";
+
+/// Clang writes each OpenCL kernel a second time, as a function for other kernels to call.
+const CALLABLE_COPY: &str = "__clang_ocl_kern_imp_";
 
 /// Give every model's verdict on each skip branch, and why; needs no inputs
 #[derive(clap::Args)]
@@ -40,18 +45,42 @@ impl Args {
         }
 
         let mut document = Document::default();
-        explanation.skips.iter().for_each(|skip| describe(&mut document, &program.name, skip));
+        let unused = if profile.is_some() { unused_copies(&explanation.skips) } else { BTreeSet::new() };
+        let (left_out, shown): (Vec<&Skip>, Vec<&Skip>) = explanation
+            .skips
+            .iter()
+            .partition(|skip| skip.function.as_deref().is_some_and(|name| unused.contains(name)));
+        shown.iter().for_each(|skip| describe(&mut document, &program.name, skip));
+        if !left_out.is_empty() {
+            document.text(format!(
+                "note: left out {} in clang's callable kernel copies ({CALLABLE_COPY}*), which the profile never reached",
+                counted(left_out.len(), "skip")
+            ));
+        }
         for Decision { line, reason, .. } in &explanation.unanalysed {
             document.text(format!("{}:{line}: not analysed: {reason}", program.name));
         }
         explanation.notes.iter().for_each(|note| document.text(format!("note: {note}")));
-        let (skips, safety) = (counted(explanation.skips.len(), "skip"), explanation.safety);
+        let (skips, safety) = (counted(shown.len(), "skip"), explanation.safety);
         document.text(format!(
             "{skips} on {target}, under {safety} safety. P is the chance that a wave enters the region; removal \
              pays from the break-even P up. Costs are in each model's own units."
         ));
         Ok(Reply::done(document.to_text(), Value::Null))
     }
+}
+
+/// The callable copies in which the profile reached no skip.
+fn unused_copies(skips: &[Skip]) -> BTreeSet<&str> {
+    let copies = |is_reached: bool| -> BTreeSet<&str> {
+        let some = skips
+            .iter()
+            .filter(|skip| skip.site.as_ref().is_some_and(|site| site.visits() > 0) == is_reached);
+        some.filter_map(|skip| skip.function.as_deref())
+            .filter(|name| name.starts_with(CALLABLE_COPY))
+            .collect()
+    };
+    &copies(false) - &copies(true)
 }
 
 fn describe(document: &mut Document, file: &str, skip: &Skip) {

@@ -39,7 +39,7 @@ impl Args {
         let path = self.output.clone().unwrap_or_else(|| self.file.with_extension("toml"));
         let text =
             wavetune_workloads::starter_file(&source, &seen_from(&path, &self.file), self.kernel.as_deref())?;
-        if path == Path::new("-") {
+        if files::is_standard_stream(&path) {
             return Ok(Reply::done(text.clone(), json!({ "file": null, "workload": text })));
         }
         let name = path.display().to_string();
@@ -48,10 +48,8 @@ impl Args {
                 .with_help("--force replaces it, and -o names another"));
         }
         files::write(&path, &text)?;
-        terminal::note(&format!(
-            "Wrote {name}. Give it your real inputs, then: wavetune run {}",
-            escape::shell(&name)
-        ));
+        let word = escape::shell(&format!("{}{name}", if name.starts_with('-') { "./" } else { "" }));
+        terminal::note(&format!("Wrote {name}. Give it your real inputs, then: wavetune run {word}"));
         Ok(Reply::done(String::new(), json!({ "file": name, "workload": text })))
     }
 }

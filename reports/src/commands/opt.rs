@@ -56,7 +56,8 @@ impl Args {
             optimized.notes.push(note.into());
         }
         let text = optimized.code.to_string();
-        if let Some(path) = &self.output {
+        let output = self.output.as_deref().filter(|path| !files::is_standard_stream(path));
+        if let Some(path) = output {
             files::write(path, &text)?;
         }
         self.narrate(&program.name, &optimized);
@@ -67,9 +68,9 @@ impl Args {
             "notes": optimized.notes,
             "decisions": optimized.decisions,
             "structure": optimized.structure,
-            "code": self.output.is_none().then_some(&text),
+            "code": output.is_none().then_some(&text),
         });
-        Ok(Reply::done(if self.output.is_some() { String::new() } else { text }, json))
+        Ok(Reply::done(if output.is_some() { String::new() } else { text }, json))
     }
 
     fn narrate(&self, name: &str, optimized: &Optimized) {

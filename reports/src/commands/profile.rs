@@ -21,7 +21,7 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// Where to write the profile
+    /// Where to write the profile, or - to print it in place of the table
     #[arg(short, long, value_name = "FILE.json")]
     output: Option<PathBuf>,
     /// Sample other random data than `run` uses, as `compare` does
@@ -33,6 +33,8 @@ pub struct Args {
 
 impl Args {
     pub fn execute(&self) -> Result<Reply> {
+        let file = self.output.as_deref().filter(|path| !files::is_standard_stream(path));
+        file.map(files::check_destination).transpose()?;
         let case = self.workload.case()?;
         if self.reseed && !case.workload.has_training_input() {
             return Err(Failure::usage("--reseed needs a built-in workload or a `random` buffer"));
@@ -43,7 +45,7 @@ impl Args {
         let profile =
             program.code.profile(&instance.launches, &mut instance.memory, &self.workload.run.options());
         let profile = profile.map_err(|error| program.locate(error))?;
-        if let Some(path) = &self.output {
+        if let Some(path) = file {
             files::write(path, profile.to_json())?;
         }
         let check = Check::from(instance.check(&instance.memory));
@@ -64,7 +66,9 @@ impl Args {
             "check": check.name(),
             "branches": table.to_json(),
         });
-        Ok(Reply { text: document.to_text(), json, exit: Exit::wrong_if(check.failure().is_some()) })
+        let text =
+            if self.output.is_some() && file.is_none() { profile.to_json() } else { document.to_text() };
+        Ok(Reply { text, json, exit: Exit::wrong_if(check.failure().is_some()) })
     }
 }
 

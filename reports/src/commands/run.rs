@@ -49,6 +49,7 @@ pub struct Args {
 
 impl Args {
     pub fn execute(&self) -> Result<Reply> {
+        self.save.iter().try_for_each(|save| files::check_destination(save.value.as_ref()))?;
         let case = self.workload.case()?;
         let program = Program::from(case.source()?);
         let target = program.code.target();

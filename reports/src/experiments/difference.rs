@@ -8,7 +8,7 @@ use wavetune_workloads::{Instance, Mismatch};
 use super::bench::Bench;
 use super::record::Measurement;
 use super::{Program, Setup};
-use crate::failure::Result;
+use crate::failure::{Exit, Failure, Result};
 
 /// The first element that two builds leave different.
 pub struct Difference {
@@ -30,11 +30,11 @@ pub fn diff(
     };
     let (a, b) = rayon::join(|| measure(&pair[0]), || measure(&pair[1]));
     let (a, b) = (a?, b?);
-    let difference = if a.buffers == b.buffers { None } else { locate(setup, instance, pair)? };
+    let difference = if a.buffers == b.buffers { None } else { Some(locate(setup, instance, pair)?) };
     Ok(([a, b], difference))
 }
 
-fn locate(setup: &Setup, instance: &Instance, pair: &[Program; 2]) -> Result<Option<Difference>> {
+fn locate(setup: &Setup, instance: &Instance, pair: &[Program; 2]) -> Result<Difference> {
     let mut before = instance.memory.clone();
     for (index, launch) in instance.launches.iter().enumerate() {
         let run =
@@ -55,9 +55,12 @@ fn locate(setup: &Setup, instance: &Instance, pair: &[Program; 2]) -> Result<Opt
                 }
             })?;
         }
-        return Ok(Some(Difference { mismatch, launch: index, stores }));
+        return Ok(Difference { mismatch, launch: index, stores });
     }
-    Ok(None)
+    Err(Failure::new(
+        Exit::Wrong,
+        "the buffers differ, but not on every run: they depend on the order of waves",
+    ))
 }
 
 fn watch(

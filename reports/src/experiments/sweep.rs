@@ -86,6 +86,11 @@ impl Grid {
     }
 }
 
+/// Whether a parameter is one of a model's own. Those of `measured` set passes, which any model may be given.
+fn reads(model: Model, param: Param) -> bool {
+    model == param.model() || (model, param.model()) == (Model::LlvmPgo, Model::Llvm)
+}
+
 /// What the user asked to sweep.
 pub struct Request {
     swept: Vec<(Param, SweptValues)>,
@@ -100,6 +105,14 @@ impl Request {
             if parsed.iter().any(|(other, _)| *other == param) {
                 return Err(Failure::usage(format!("`{param}` is swept twice")));
             }
+            if let Some(model) =
+                model.filter(|&model| param.model() != Model::Measured && !reads(model, param))
+            {
+                let own = param.model();
+                return Err(Failure::usage(format!(
+                    "`{model}` never reads `{param}`, which belongs to `{own}`"
+                )));
+            }
             parsed.push((param, asked.clone()));
         }
         if model == Some(Model::Search) {
@@ -113,10 +126,7 @@ impl Request {
         let axis = |param, values| Axis { param, values, default: params.get(param, target) };
         let model = |param: Param| self.model.unwrap_or(param.model());
         if self.swept.is_empty() {
-            let matters = |param: &Param| {
-                let is_llvms = (model(*param), param.model()) == (Model::LlvmPgo, Model::Llvm);
-                param.applies_to(target) && (model(*param) == param.model() || is_llvms)
-            };
+            let matters = |&param: &Param| param.applies_to(target) && reads(model(param), param);
             let grid = |param| Grid { model: model(param), axes: vec![axis(param, param.sweep(target))] };
             return Ok(USUAL.iter().copied().filter(matters).map(grid).collect());
         }

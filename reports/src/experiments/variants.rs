@@ -39,7 +39,12 @@ impl<'s> Variants<'s> {
     fn add_baseline(&mut self, name: &'static str, ours: Optimized) {
         let Subject { case, input, target, .. } = self.subject;
         self.baseline = name;
-        let real = (!target.is_r600()).then(|| case.workload.llvm_source(&case.options).ok()?).flatten();
+        let real = if target.is_r600() { Ok(None) } else { case.workload.llvm_source(&case.options) };
+        let real = real.unwrap_or_else(|error| {
+            self.notes
+                .push(format!("llc has no output of its own, so `{name}` is our copy of its rule: {error}"));
+            None
+        });
         let Some(real) = real.filter(|real| branches(&real.code) != branches(&ours.code)) else {
             return self.add(name, ours);
         };

@@ -65,6 +65,21 @@ pub fn check_folder(path: &Path) -> Result<()> {
     }
 }
 
+/// Refuses a file that can never be written, before the work that would fill it.
+pub fn check_destination(path: &Path) -> Result<()> {
+    let why = match Path::new(".").join(path).parent() {
+        _ if path.is_dir() => "it is a folder",
+        Some(folder) if !folder.is_dir() => "its folder does not exist",
+        _ => return Ok(()),
+    };
+    Err(Failure::usage(format!("cannot write {}: {why}", path.display())))
+}
+
+/// Whether a name stands for standard input or output.
+pub fn is_standard_stream(path: &Path) -> bool {
+    path == Path::new("-")
+}
+
 pub fn create_folder(path: &Path) -> Result<()> {
     fs::create_dir_all(path).map_err(|error| Failure::io("create the folder", path, &error))
 }

@@ -148,7 +148,12 @@ fn by_variant(record: &Record) -> Table {
     Table::new(columns).with_rows(record.variants.iter().map(|variant| {
         let run = record.measurement(variant);
         let head = row![&variant.name, run.unperturbed(), run.instructions];
-        [head, saving_columns(record, variant), row![changes(variant), run.check.name()]].concat()
+        let mut savings = saving_columns(record, variant);
+        if record.baseline == INPUT {
+            // It would repeat the saving.
+            savings[3] = Cell::Empty;
+        }
+        [head, savings, row![changes(variant), run.check.name()]].concat()
     }))
 }
 

@@ -102,6 +102,30 @@ fn built_ins_give_every_chart_and_the_same_bytes_on_any_thread_count() {
     );
 }
 
+#[cfg(unix)]
+#[test]
+fn a_note_says_why_llvm_has_no_r600_row() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let folder = Folder::new();
+    // An llc that gives the graph, and crashes on the object.
+    let graph = concat!(env!("CARGO_MANIFEST_DIR"), "/../workloads/generated/cypress/collatz.mir");
+    let llc = format!(
+        "#!/bin/sh\ncase \"$*\" in *-filetype=obj*) echo 'LLVM ERROR: out of luck' >&2; exit 1;; esac\n\
+         while IFS= read -r line; do printf '%s\\n' \"$line\"; done <'{graph}'\n"
+    );
+    folder.write("bin/llc-19", llc);
+    std::fs::set_permissions(folder.path("bin/llc-19"), std::fs::Permissions::from_mode(0o755)).unwrap();
+    folder.write("k.ll", "; for no processor in particular");
+    for (flags, why) in
+        [("cypress --code k.ll --llvm bin", "out of luck"), ("juniper", "no object for juniper")]
+    {
+        let text = folder.ok(&format!("compare collatz --knob size=64 --strategy flags --target {flags}"));
+        assert_has(&text, &["LLVM has no output of its own", why]);
+        assert_eq!(column(&folder, "wavetune-out/results.csv", "variant"), ["input", "guards", "flags"]);
+    }
+}
+
 #[test]
 #[ignore = "needs LLVM"]
 fn a_branch_hint_is_in_the_baseline() {

@@ -5,7 +5,7 @@ use std::process::Stdio;
 
 use serde_json::{Value, json};
 
-use crate::{Folder, GUARD, assert_has, words};
+use crate::{Folder, GUARD, WORKLOAD, assert_has, words};
 
 #[test]
 fn run_counts_checks_and_saves() {
@@ -54,6 +54,37 @@ fn a_profile_reaches_opt_and_explain() {
     );
     folder.ok("opt guard.s --profile p.json --model llvm-pgo -o new.s");
     assert_eq!(folder.json(0, "run guard.toml --code new.s")["instructions"], 13);
+}
+
+#[test]
+fn explain_folds_a_kernels_callable_copy_only_if_it_never_ran() {
+    let folder = Folder::new();
+    let copy = ".type __clang_ocl_kern_imp_guard,@function\n__clang_ocl_kern_imp_guard:\n\
+                s_cbranch_execz .Lcopy\nv_mov_b32 v0, 0\n.Lcopy:\ns_setpc_b64 s[30:31]\n";
+    folder.edit("k.s", "\t.section .rodata", &format!("{copy}\t.section .rodata"));
+    folder.ok("profile guard.toml --code k.s -o p.json");
+    let text = folder.ok("explain k.s --profile p.json");
+    assert!(text.contains("left out 1 skip") && !text.contains(".Lcopy"), "{text}");
+    assert_eq!(folder.json(0, "explain k.s --profile p.json")["skips"].as_array().unwrap().len(), 2);
+    assert_has(&folder.ok("explain k.s"), &[".Lcopy"]);
+
+    folder.write("ran.s", GUARD.replace("guard", "__clang_ocl_kern_imp_k"));
+    folder.write("ran.toml", WORKLOAD.replace("guard", "__clang_ocl_kern_imp_k"));
+    folder.ok("profile ran.toml --code ran.s -o p.json");
+    assert_has(&folder.ok("explain ran.s --profile p.json"), &[".Ljoin in __clang_ocl_kern_imp_k"]);
+}
+
+#[test]
+fn a_dash_is_standard_output_and_may_begin_a_name() {
+    let folder = Folder::new();
+    assert_eq!(folder.ok("opt guard.s --passes none -o -"), GUARD);
+    folder.write("p.json", folder.ok("profile guard.toml -o -"));
+    folder.ok("opt guard.s --profile p.json");
+    assert!(!folder.path("-").exists());
+
+    folder.write("-k.s", folder.ok("opt lexer --passes none"));
+    let advice = folder.exits(0, "init -- -k.s").1;
+    folder.ok(&format!("{} --functional", advice.split_once("then: wavetune ").unwrap().1));
 }
 
 #[test]

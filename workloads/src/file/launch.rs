@@ -15,6 +15,7 @@ pub(super) struct LaunchEntry {
     pub launch: Launch,
     pub args: Vec<(ArgumentEntry, Span)>,
     pub kernel_span: Span,
+    pub grid_span: Span,
     pub group_span: Span,
     pub args_span: Span,
 }
@@ -47,6 +48,7 @@ impl LaunchEntry {
             launch,
             args: args.collect::<Result<_>>()?,
             kernel_span: kernel.span.clone(),
+            grid_span: grid.span.clone(),
             group_span: group.span.clone(),
             args_span: table.get("args").unwrap_or(kernel).span.clone(),
         })

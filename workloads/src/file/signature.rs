@@ -1,6 +1,6 @@
 //! Holding a launch against its kernel's signature, while the file's lines are still at hand.
 
-use wavetune_sim::{Kernel, Parameter, ParameterKind, did_you_mean};
+use wavetune_sim::{Kernel, Launch, Parameter, ParameterKind, did_you_mean};
 
 use super::launch::{ArgumentEntry, LaunchEntry};
 use super::node::Document;
@@ -13,7 +13,11 @@ pub(super) fn check(entry: &LaunchEntry, kernels: &[Kernel], document: &Document
         let hint = did_you_mean(name, kernels.iter().map(|kernel| kernel.name.as_str()));
         return Err(document.error(&entry.kernel_span, format!("the code has no kernel `{name}`{hint}")));
     };
-    entry.launch.check(kernel).map_err(|error| document.locate(&entry.group_span, error.into()))?;
+    // A launch of one group can be at fault only in that group.
+    let one_group = Launch::new(name, &entry.launch.group, &entry.launch.group, Vec::new());
+    for (launch, span) in [(&one_group, &entry.group_span), (&entry.launch, &entry.grid_span)] {
+        launch.check(kernel).map_err(|error| document.locate(span, error.into()))?;
+    }
     let Some(parameters) = &kernel.parameters else { return Ok(()) };
     // The simulator refuses these as unsupported, whatever is passed.
     if parameters.iter().any(|parameter| parameter.kind == ParameterKind::Opaque) {

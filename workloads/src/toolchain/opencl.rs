@@ -43,6 +43,8 @@ pub(super) fn to_ir(
     let ir = clang.pipe(format!("#line 1 \"{name}\"\n{text}").as_bytes())?.map_err(|said| {
         if said.contains("ROCm device library") {
             Error::bad(format!("the device libraries do not cover {target}; {install}"))
+        } else if let Some(cause) = lack_of_target(&said) {
+            Error::inexpressible(format!("LLVM cannot compile this for {target}: {cause}"))
         } else {
             Error::bad(format!("clang failed:\n{said}"))
         }
@@ -52,6 +54,14 @@ pub(super) fn to_ir(
         Some(name) if library.is_none() => Err(Error::bad(format!("nothing defines `{name}`; {install}"))),
         _ => Ok(ir),
     }
+}
+
+/// Clang's first error, if all of them are about what this target lacks and others have.
+fn lack_of_target(said: &str) -> Option<&str> {
+    const LACKS: [&str; 3] = ["cannot compile this builtin", "needs target feature", "requires cl_khr_fp64"];
+    let mut errors = said.lines().filter(|line| line.contains("error: "));
+    let first = errors.clone().next();
+    first.filter(|_| errors.all(|line| LACKS.iter().any(|lack| line.contains(lack))))
 }
 
 /// The arguments that link the built-in functions, if they are installed. Some kernels need none.
@@ -83,4 +93,25 @@ fn undefined_function(ir: &str) -> Option<&str> {
         rest.get(..length.parse().ok()?)
     });
     Some(plain.unwrap_or(name))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_mistake_in_the_source_is_never_put_down_to_the_target() {
+        // As clang 19 and 22 word them.
+        let lacks = [
+            "k.cl:2:14: error: cannot compile this builtin function yet",
+            "k.cl:1:22: error: use of type 'double' requires cl_khr_fp64 support",
+            "k.cl:1:38: error: '__builtin_amdgcn_permlane64' needs target feature gfx11-insts",
+        ];
+        let mistake = "k.cl:3:5: error: use of undeclared identifier 'y'";
+        for lack in lacks {
+            assert_eq!(lack_of_target(&format!("{lack}\n1 error generated.")), Some(lack));
+            assert_eq!(lack_of_target(&format!("{lack}\n{mistake}\n2 errors generated.")), None);
+        }
+        assert_eq!(lack_of_target("`clang` ended with signal: 11"), None);
+    }
 }

@@ -80,6 +80,7 @@ fn launches_that_do_not_fit_their_kernel() {
         ("reduce.s", "absent.s", 1, "absent.s"),
         ("'reduce'", "'redcue'", 4, "did you mean `reduce`?"),
         ("group = [256]", "group = [64]", 6, "compiled for a group of [256, 1, 1]"),
+        ("[256]\ngroup = [256]", "[2147483648, 4]\ngroup = [256, 1]", 5, "grid is over the limit"),
         (", { u32 = 1 }", "", 7, "takes 3 arguments"),
         ("{ u32 = 1 }", "{ u64 = 1 }", 7, "8 bytes are given for its 4"),
         ("{ u32 = 1 }", "{ f32 = 1 }", 7, "f32 is given"),
