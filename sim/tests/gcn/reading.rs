@@ -120,3 +120,21 @@ fn code_goes_on_after_a_pushed_section() {
         2
     );
 }
+
+/// What llvm-objdump 19 prints for llvm-mc's object of each source line.
+#[test]
+fn a_relocation_replaces_the_literal_wherever_it_stands() {
+    for (source, listed, words, at) in [
+        ("v_add_nc_u32_e32 v0, x@abs32@lo, v1", "v_add_nc_u32_e32 v0, 0, v1", "4A0002FF 00000000", 4),
+        (
+            "v_dual_mov_b32 v0, v3 :: v_dual_add_nc_u32 v1, x@abs32@lo, v2",
+            "v_dual_mov_b32 v0, v3 :: v_dual_add_nc_u32 v1, 0, v2",
+            "CA200103 000004FF 00000000",
+            8,
+        ),
+    ] {
+        let listing = format!("{listed} // 000000000000: {words}\n{at:016x}:  R_AMDGPU_ABS32_LO\tx\n");
+        let code = Code::parse(&listing, Some("gfx1100".parse().unwrap())).unwrap();
+        assert_eq!(code.to_string().trim(), source);
+    }
+}

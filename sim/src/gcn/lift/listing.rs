@@ -1,5 +1,7 @@
 //! The lines of an `llvm-objdump -d` listing.
 
+use crate::syntax::integer;
+
 pub(super) enum Row<'a> {
     /// A blank line, the file's name, or a run of zeros.
     Blank,
@@ -38,6 +40,23 @@ impl Listed {
 
     pub fn end(&self) -> u64 {
         self.address + 4 * self.words.len() as u64
+    }
+
+    /// Replaces the operand that is encoded in the last word. Old disassemblers print it as a plain number.
+    pub fn set_literal(&mut self, operand: &str) {
+        if self.text.contains("lit(0x0)") {
+            self.text = self.text.replace("lit(0x0)", operand);
+            return;
+        }
+        let mut words: Vec<&str> = self.text.split_inclusive([' ', ',']).collect();
+        let bits = |word: &str| Some(integer(word.trim_end_matches([' ', ',']))? as u32);
+        let literal = self.words.last().copied();
+        let Some(index) = words.iter().rposition(|word| literal.is_some() && bits(word) == literal) else {
+            return self.set_last_operand(operand);
+        };
+        let replaced = words[index].replace(words[index].trim_end_matches([' ', ',']), operand);
+        words[index] = &replaced;
+        self.text = words.concat();
     }
 
     pub fn set_last_operand(&mut self, operand: &str) {

@@ -171,11 +171,7 @@ fn relocate(inst: &mut Listed, pc: u64, symbols: &Symbols) {
             (name, offset.wrapping_add(bias))
         }
     };
-    let expression = format!("{name}{spelling}{}", signed(addend));
-    match inst.text.contains("lit(0x0)") {
-        true => inst.text = inst.text.replace("lit(0x0)", &expression),
-        false => inst.set_last_operand(&expression),
-    }
+    inst.set_literal(&format!("{name}{spelling}{}", signed(addend)));
 }
 
 /// Finds the two additions that turn a program counter into an address, and names that address.
