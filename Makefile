@@ -49,7 +49,7 @@ conformance: build tools
 # Recompiles the built-ins' embedded code, or that of KERNELS. It needs LLVM 19 and 22.
 kernels:
 	$(CARGO) run --locked -p wavetune-workloads --example kernels -- $(KERNELS)
-	$(CARGO) test --locked -p wavetune-workloads -- --ignored
+	$(CARGO) test --locked --workspace --tests -- --ignored
 
 fuzz:
 	reports/fuzz/run.sh $(ARGS)

@@ -34,8 +34,8 @@ impl<'s> Variants<'s> {
         Ok(variants)
     }
 
-    /// Our copy of LLVM's rule cannot see branch weights, or another version's rule. Where llc itself leaves
-    /// other branches, its code is the baseline, unless that is wrong.
+    /// Another version of LLVM may have another rule. Where llc itself leaves other branches than our copy of
+    /// it, its code is the baseline, unless that is wrong.
     fn add_baseline(&mut self, name: &'static str, ours: Optimized) {
         let Subject { case, input, target, .. } = self.subject;
         self.baseline = name;
@@ -50,10 +50,7 @@ impl<'s> Variants<'s> {
         };
         let (real, bench) = (Program::from(real), self.subject.bench());
         if bench.results(&real).ok() == bench.results(input).ok() {
-            self.notes.push(format!(
-                "`{name}` is llc's own code, whose branches differ from our copy of its rule, as they do \
-                 with branch weights"
-            ));
+            self.notes.push(format!("`{name}` is llc's own code, whose branches differ from LLVM 22's rule"));
             self.add_program(name, real);
         } else {
             self.notes

@@ -147,4 +147,5 @@ fn a_branch_hint_is_in_the_baseline() {
     let (results, real) = (&json("compare --model llvm")["results"], json("run --llvm-peephole"));
     assert_eq!(results[1]["instructions"], real["instructions"]);
     assert_ne!(results[0]["instructions"], real["instructions"]);
+    assert_eq!(json("opt --model llvm")["decisions"][0]["verdict"], "removed");
 }

@@ -1,5 +1,6 @@
 """Checks that wavetune's copies of LLVM's peephole leave the same branches as llc."""
 
+import random
 import re
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -7,10 +8,10 @@ from pathlib import Path
 
 from .. import llvm, targets
 from ..cache import PROJECT
-from ..command import FailureError, Wavetune
+from ..command import FailureError, Wavetune, scratch
 from ..outcomes import Job, Outcome, Row, Status
 from ..targets import Target
-from .batches import SIZE, batches
+from .batches import SIZE, Batch, batches
 
 # The branches that end each block, by function and by llc's number for the block.
 Branches = dict[tuple[str, int], list[str]]
@@ -36,6 +37,10 @@ def jobs(wavetune: Wavetune, is_sample: bool) -> Iterator[Job]:
                 stem = f"built-ins/{target.name}/{source.stem}"
                 work = partial(check, stem, partial(_built_in_ir, stem, source, target, version))
                 yield Job(Row(f"parity-{model}-built-ins", target.name), source.stem, work)
+    for target in targets.PARITY:
+        for batch in nested[: 1 if is_sample else 5]:
+            work = partial(_check_hints, wavetune, batch, target)
+            yield Job(Row("parity-hints", target.name, 99.5), batch.name, work)
 
 
 def _built_in_ir(stem: str, source: Path, target: Target, version: int) -> bytes:
@@ -46,10 +51,35 @@ def _check(
     wavetune: Wavetune, model: str, target: Target, stem: str, ir: Callable[[], bytes]
 ) -> list[Outcome]:
     raw = llvm.llc_without_peephole(stem, ir(), target, _MODELS[model])
-    theirs = _branches(llvm.llc(stem, ir(), target, _MODELS[model]).read_text())
-    before = _branches(raw.read_text())
+    rewrite = partial(wavetune.call, "opt", raw, "--raw", "--passes", "peephole", "--model", model)
+    return _compare(raw, llvm.llc(stem, ir(), target, _MODELS[model]), rewrite)
+
+
+def _check_hints(wavetune: Wavetune, batch: Batch, target: Target) -> list[Outcome]:
+    """With weights on every branch, which wavetune must fetch from the IR itself."""
+    stem, ir = f"{batch.stem(target)}.hinted", _with_weights(batch.ir(22), batch.name)
+    with scratch() as folder:
+        (source := folder / "hinted.ll").write_bytes(ir)
+        rewrite = partial(wavetune.call, "opt", source, "--target", target.name, "--model", "llvm")
+        raw = llvm.llc_without_peephole(stem, ir, target)
+        return _compare(raw, llvm.llc(stem, ir, target), rewrite)
+
+
+def _with_weights(ir: bytes, seed: str) -> bytes:
+    weights = [(1, 1), (3, 1), (20, 1), (72, 1), (2000, 1), (1, 3), (1, 20), (1, 2000)]
+    nodes = {
+        10**6 + index: b'!{!"branch_weights", i32 %d, i32 %d}' % pair
+        for index, pair in enumerate(weights)
+    }
+    pick = partial(random.Random(seed).choice, list(nodes))
+    ir = re.sub(rb"(?m)^ *br i1 .*", lambda branch: b"%s, !prof !%d" % (branch[0], pick()), ir)
+    return ir + b"".join(b"!%d = %s\n" % node for node in nodes.items())
+
+
+def _compare(raw: Path, finished: Path, rewrite: Callable[[], str]) -> list[Outcome]:
+    before, theirs = _branches(raw.read_text()), _branches(finished.read_text())
     try:
-        text = wavetune.call("opt", raw, "--raw", "--passes", "peephole", "--model", model)
+        text = rewrite()
     except FailureError as error:
         return [Outcome.of(f"{site[0]} bb.{site[1]}", str(error)) for site in _sites(before)]
     ours = _branches(text)

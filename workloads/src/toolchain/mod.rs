@@ -1,6 +1,7 @@
 //! Calling clang, llc and llvm-objdump.
 
 mod find;
+mod hints;
 mod libraries;
 mod mir;
 mod opencl;
@@ -69,7 +70,8 @@ impl Toolchain {
                 let mir = run(&["-stop-before=si-pre-emit-peephole"], ir.as_bytes())?;
                 let mir = mir::readable(&String::from_utf8_lossy(&mir));
                 let assembly = run(&["-x", "mir", "-start-after=si-pre-emit-peephole"], mir.as_bytes())?;
-                Ok(mir::restore_user_sgpr_counts(&String::from_utf8_lossy(&assembly), &mir).into_bytes())
+                let assembly = mir::restore_user_sgpr_counts(&String::from_utf8_lossy(&assembly), &mir);
+                Ok(hints::mark_probabilities(assembly, &mir).into_bytes())
             }
             (Stage::Unstructured, true) => {
                 let args =
