@@ -1,38 +1,34 @@
 //! What a pass is given beside its function.
 
 use std::borrow::Cow;
-use std::cell::RefCell;
 use std::collections::BTreeMap;
 
-use wavetune_sim::gcn::{Costs, Module, Resources};
+use wavetune_sim::gcn::Costs;
 use wavetune_sim::{Error, Launch, LineNumber, Machine, Target};
 
 use super::ir::Source;
+use super::models::Hardware;
 use crate::{Decision, Model, Options, Param, Pass, Safety, Verdict};
 
 /// The options, with what they leave open settled for one file.
 #[derive(Clone)]
 pub(crate) struct Setting<'a> {
     pub options: Options<'a>,
-    pub module: &'a Module,
     pub target: Target,
     pub safety: Safety,
     pub machine: Cow<'a, Machine>,
     pub costs: Costs,
     pub launches: Cow<'a, [Launch]>,
-    /// What the latest kernel to be asked about needs. Finding out reads the whole file.
-    resources: RefCell<Option<(String, Option<Resources>)>>,
 }
 
 impl<'a> Setting<'a> {
     pub fn new(source: &Source<'a>, options: &Options<'a>) -> Result<Setting<'a>, Error> {
-        let (module, target) = (source.module, source.module.target());
+        let target = source.module.target();
         let machine = options.machine.map_or_else(|| Cow::Owned(Machine::for_target(target)), Cow::Borrowed);
-        let is_trusted = options.model.is_compiler() || source.is_signed();
+        let is_trusted = options.model.is_compiler() || source.is_signed;
         let safety = options.safety.unwrap_or(if is_trusted { Safety::Compiler } else { Safety::Strict });
         Ok(Setting {
             options: options.clone(),
-            module,
             target,
             safety,
             costs: Costs::new(&machine)?,
@@ -41,19 +37,12 @@ impl<'a> Setting<'a> {
                 ([], Some(profile)) => profile.launches().into(),
                 (launches, _) => launches.into(),
             },
-            resources: RefCell::default(),
         })
     }
 
     /// The same, for other options that ask for the same machine and safety.
     pub fn with(&self, options: Options<'a>) -> Setting<'a> {
         Setting { options, ..self.clone() }
-    }
-
-    pub fn resources(&self, kernel: &str) -> Option<Resources> {
-        let mut latest = self.resources.borrow_mut();
-        latest.take_if(|(name, _)| name != kernel);
-        latest.get_or_insert_with(|| (kernel.into(), self.module.resources(kernel).ok())).1
     }
 
     pub fn runs(&self, pass: Pass) -> bool {
@@ -95,14 +84,20 @@ pub(crate) struct Plan {
 /// One run of one pass.
 pub(crate) struct Context<'c, 'a> {
     pub setting: &'c Setting<'a>,
+    pub hardware: &'c Hardware<'c>,
     plan: &'c Plan,
     pass: Pass,
     pub decisions: Vec<Decision>,
 }
 
 impl<'c, 'a> Context<'c, 'a> {
-    pub fn new(setting: &'c Setting<'a>, plan: &'c Plan, pass: Pass) -> Context<'c, 'a> {
-        Context { setting, plan, pass, decisions: Vec::new() }
+    pub fn new(
+        setting: &'c Setting<'a>,
+        hardware: &'c Hardware<'c>,
+        plan: &'c Plan,
+        pass: Pass,
+    ) -> Context<'c, 'a> {
+        Context { setting, hardware, plan, pass, decisions: Vec::new() }
     }
 
     /// What the plan says of a site, if anything.

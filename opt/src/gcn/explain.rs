@@ -8,7 +8,7 @@ use wavetune_sim::{Error, LineNumber, Site};
 
 use super::context::{Context, Plan, Setting};
 use super::ir::{Function, Source};
-use super::models::{count_longest_waves, smoothed};
+use super::models::{Hardware, count_longest_waves, smoothed};
 use super::{passes, refine, unanalysed};
 use crate::{Decision, Explanation, Model, Options, Pass, Skip, SourceLine};
 
@@ -21,9 +21,14 @@ pub(crate) fn explain(module: &Module, options: &Options<'_>) -> Result<Explanat
     let mut explanation =
         Explanation { skips: Vec::new(), safety: ours.safety, unanalysed: Vec::new(), notes: ours.notes() };
     let plans: Vec<_> = settings.iter().map(|setting| refine::plan(&source, setting)).collect();
-    for span in source.functions() {
-        match source.function(&span, options.profile) {
-            Ok(function) => explanation.skips.extend(skips(&function, &settings, &plans)),
+    for span in &source.functions {
+        match source.function(span, options.profile) {
+            Ok(function) => explanation.skips.extend(skips(
+                &function,
+                &Hardware::new(&function, &ours),
+                &settings,
+                &plans,
+            )),
             Err(flaw) => explanation.unanalysed.push(Decision {
                 function: span.name.map(str::to_owned),
                 ..unanalysed(Pass::RemoveExecz, flaw)
@@ -40,13 +45,15 @@ pub(crate) fn explain(module: &Module, options: &Options<'_>) -> Result<Explanat
 /// Each model runs on a copy, so that its verdict on an outer skip reflects those on the inner ones.
 fn skips(
     function: &Function<'_>,
+    hardware: &Hardware<'_>,
     settings: &[Setting<'_>],
     plans: &[Plan],
 ) -> impl Iterator<Item = Skip> + use<> {
     let mut skips = BTreeMap::new();
     for (setting, plan) in settings.iter().zip(plans) {
-        let (context, mut copy) = (Context::new(setting, plan, Pass::RemoveExecz), function.clone());
-        count_longest_waves(&mut copy, setting);
+        let (context, mut copy) =
+            (Context::new(setting, hardware, plan, Pass::RemoveExecz), function.clone());
+        count_longest_waves(&mut copy, hardware, setting);
         for judgement in passes::judge_skips(&mut copy, &context) {
             let Some(branch) = function[judgement.block].branch() else { continue };
             let skip = skips.entry(judgement.line).or_insert_with(|| {

@@ -9,8 +9,8 @@ use std::cmp::Reverse;
 use super::analysis::Frequency;
 use super::context::{Plan, Setting};
 use super::ir::{Function, Source};
-use super::models::{Hardware, estimate};
-use super::{open, run_passes};
+use super::job::Job;
+use super::models::estimate;
 use crate::{Decision, Pass, Verdict};
 
 /// The rewrites that are tried for a function, and the lines that they may go over together.
@@ -19,32 +19,32 @@ const LINES: usize = 8_000;
 /// The share of the function's time that a call must save.
 const LEAST_GAIN: f64 = 0.001;
 
-pub(super) fn plan(source: &Source<'_>, setting: &Setting<'_>) -> Plan {
+pub(super) fn plan<'m>(source: &Source<'m>, setting: &Setting<'m>) -> Plan {
     let mut plan = Plan::default();
-    if setting.options.model.is_compiler() || !setting.has_profile() || source.rigidity().is_some() {
+    if setting.options.model.is_compiler() || !setting.has_profile() || source.rigidity.is_some() {
         return plan;
     }
-    for span in source.functions() {
+    for span in &source.functions {
         let tries = TRIES.min(LINES / span.lines.len());
-        if let Some(function) = (tries > 1).then(|| open(source, &span, setting).ok()).flatten() {
-            plan.sites.extend(refine(&function, setting, tries).unwrap_or_default().sites);
+        if let Some((job, function)) = (tries > 1).then(|| Job::open(source, span, setting).ok()).flatten() {
+            plan.sites.extend(refine(&job, &function, tries).unwrap_or_default().sites);
         }
     }
     plan
 }
 
-fn refine(function: &Function<'_>, setting: &Setting<'_>, tries: usize) -> Option<Plan> {
+fn refine<'m>(job: &Job<'_, 'm>, function: &Function<'m>, tries: usize) -> Option<Plan> {
     let entries = Some(Frequency::new(function).entries).filter(|&entries| entries > 0)?;
-    let (profile, hardware) = (setting.options.profile?, Hardware::new(function, setting));
+    let (profile, hardware) = (job.setting.options.profile?, &job.hardware);
     let attempt = |plan: &Plan| {
         let mut function = function.clone();
-        let decisions = run_passes(&mut function, setting, plan);
-        (estimate(&function, entries, profile, &hardware), decisions)
+        let decisions = job.run(&mut function, plan);
+        (estimate(&function, entries, profile, hardware), decisions)
     };
     let mut plan = Plan::default();
     let (mut best, mut calls) = attempt(&plan);
     // Half the most that the layout can add to a branch, or take from it. Past that the site is the better judge.
-    let margin = hardware.worth(hardware.taken(u64::MAX) + hardware.refill, 0.0) / 2.0;
+    let margin = hardware.stall(hardware.taken(u64::MAX) + hardware.refill) / 2.0;
     let is_close = |call: &Decision| {
         matches!(call.pass, Pass::ThreadJumps | Pass::RemoveExecz | Pass::RestoreExecz)
             && (call.verdict.is_change() || call.verdict == Verdict::Kept)

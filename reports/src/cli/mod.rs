@@ -53,7 +53,7 @@ impl Cli {
             Command::Init(args) => args.execute(),
             Command::Run(args) => args.execute(),
             Command::Profile(args) => args.execute(),
-            Command::Opt(args) => args.execute(),
+            Command::Opt(args) => args.execute(self.json),
             Command::Explain(args) => args.execute(self.json),
             Command::Diff(args) => args.execute(),
             Command::Compare(args) => args.execute(),

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use serde_json::json;
+use serde_json::{Value, json};
 use wavetune_opt::{Decision, Model, Optimized, Strategy, Verdict};
 
 use crate::cli::flags::{CodeFlags, RewriteFlags};
@@ -41,7 +41,7 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn execute(&self) -> Result<Reply> {
+    pub fn execute(&self, as_json: bool) -> Result<Reply> {
         let (source, profile, machine) = self.code.open()?;
         let (target, is_raw) = (source.code.target(), source.before_peephole);
         let program = Program::from(source);
@@ -61,6 +61,9 @@ impl Args {
             files::write(path, &text)?;
         }
         self.narrate(&program.name, &optimized);
+        if !as_json {
+            return Ok(Reply::done(if output.is_some() { String::new() } else { text }, Value::Null));
+        }
         let json = json!({
             "target": target.to_string(),
             "model": self.model,
@@ -70,7 +73,7 @@ impl Args {
             "structure": optimized.structure,
             "code": output.is_none().then_some(&text),
         });
-        Ok(Reply::done(if output.is_some() { String::new() } else { text }, json))
+        Ok(Reply::done(String::new(), json))
     }
 
     fn narrate(&self, name: &str, optimized: &Optimized) {

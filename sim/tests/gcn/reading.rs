@@ -102,7 +102,7 @@ fn the_assembler_counts_the_registers_for_the_descriptor() {
     let body = "v_mov_b32 v40, s50 | .set .amdgcn.next_free_vgpr, 0 | v_lshlrev_b64 v[8:9], 1, s[20:21]";
     let text = text(body).replace("vgpr 16", "vgpr .amdgcn.next_free_vgpr");
     let module = Module::parse(&text.replace("sgpr 16", "sgpr .amdgcn.next_free_sgpr+1"), None).unwrap();
-    let resources = module.resources("k").unwrap();
+    let (_, resources) = module.resources()[0];
     assert_eq!((resources.vgprs, resources.sgprs), (10, 52));
 }
 

@@ -24,7 +24,7 @@ impl Liveness {
             let (mut read, mut passed) = (RegSet::default(), RegSet::ALL);
             for inst in function[block].all_items().rev().filter_map(Item::inst) {
                 Liveness::step_back(&mut read, inst);
-                Liveness::step_back(&mut passed, inst);
+                inst.writes().iter().filter(is_scalar).for_each(|&reg| passed.put(reg, false));
             }
             effects[block.index()] = (read, passed);
             liveness.0[block.index()] = read;
@@ -67,11 +67,14 @@ impl Liveness {
             *live = RegSet::ALL;
             return;
         }
-        let is_scalar = |reg: &&Reg| reg.bank == Bank::Scalar;
         inst.writes().iter().filter(is_scalar).for_each(|&reg| live.put(reg, false));
         inst.reads().iter().filter(is_scalar).for_each(|&reg| live.put(reg, true));
         if inst.is_vmem() || matches!(inst.class(), Class::ScalarMemory(_)) {
             live.put(MEMORY_SETUP, true);
         }
     }
+}
+
+fn is_scalar(reg: &&Reg) -> bool {
+    reg.bank == Bank::Scalar
 }

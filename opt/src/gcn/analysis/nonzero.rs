@@ -60,7 +60,10 @@ impl Fact for Masks {
         if inst.is_opaque() {
             self.firsts = RegSet::default();
         }
-        let Some(destination) = inst.destination().filter(|_| inst.class() == Class::Scalar) else { return };
+        if inst.class() != Class::Scalar {
+            return;
+        }
+        let Some(destination) = inst.destination() else { return };
         let any_source =
             inst.operands()[1..].iter().any(|source| source.reg().is_some_and(|reg| before.has(reg)));
         match inst.opcode() {

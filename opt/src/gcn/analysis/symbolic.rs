@@ -20,6 +20,8 @@ type Pair = [Word; 2];
 
 const ZERO: Word = Word::Const(0);
 const ONES: Word = Word::Const(u32::MAX);
+/// Growing the table costs more than a short evaluation does.
+const USUAL_TERMS: usize = 56;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 enum Term {
@@ -50,7 +52,7 @@ impl State {
         State {
             wave,
             registers,
-            terms: HashMap::new(),
+            terms: HashMap::with_capacity(USUAL_TERMS),
             outcomes: HashMap::new(),
             symbols: Reg::SCALARS.into(),
         }

@@ -30,9 +30,11 @@ impl<'m> Source<'m> {
             name: span.name,
             target: self.module.target(),
             is_kernel: span.name.is_some_and(|name| self.kernels.contains(name)),
+            resources: span.name.and_then(|name| self.resources.get(name)).copied(),
             mix: Mix::ALL,
             blocks: builder.finish()?,
             label_prefix: format!("{}{}_", self.label_prefix, span.lines.start),
+            edits: 0,
         };
         for block in (0..function.blocks.len() as u32).map(BlockId) {
             for successor in function[block].successors() {

@@ -130,6 +130,7 @@ impl<'m> Function<'m> {
     }
 
     pub(super) fn block_mut(&mut self, block: BlockId) -> &mut Block<'m> {
+        self.edits += 1;
         &mut self.blocks[block.index()]
     }
 

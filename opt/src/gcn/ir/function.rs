@@ -3,7 +3,7 @@
 use std::ops::Index;
 
 use smallvec::SmallVec;
-use wavetune_sim::gcn::{Class, Condition, Inst, Line};
+use wavetune_sim::gcn::{Class, Condition, Inst, Line, Resources};
 use wavetune_sim::{LineNumber, Site, Target};
 
 use super::Item;
@@ -213,16 +213,24 @@ pub(crate) struct Function<'m> {
     pub target: Target,
     /// Whether waves start here, with some lane active and no memory operation outstanding.
     pub is_kernel: bool,
+    /// What its descriptor asks for, if it is a kernel.
+    pub resources: Option<Resources>,
     /// How the counts on its branches were made from the profile.
     pub mix: Mix,
     /// Blocks outside the layout stand for labels that a fragment lacks, or have been pruned.
     pub(super) blocks: Vec<Block<'m>>,
     /// The start of every label that is made for this function.
     pub(super) label_prefix: String,
+    pub(super) edits: u64,
 }
 
 impl<'m> Function<'m> {
     pub const ENTRY: BlockId = BlockId(0);
+
+    /// A count that rises with every change to a block.
+    pub fn edits(&self) -> u64 {
+        self.edits
+    }
 
     /// The size of a table that is indexed by block.
     pub fn block_count(&self) -> usize {

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use hashbrown::{HashMap, HashSet};
 use wavetune_sim::InstId;
-use wavetune_sim::gcn::{Flow, Inst, Line, Module, Statement, Value};
+use wavetune_sim::gcn::{Flow, Inst, Line, Module, Resources, Statement, Value};
 
 use super::{Flaw, Item};
 
@@ -21,6 +21,11 @@ pub(crate) struct Span<'m> {
 /// A file, indexed.
 pub(crate) struct Source<'m> {
     pub module: &'m Module,
+    pub functions: Vec<Span<'m>>,
+    /// Why no instruction of the file may move, if that is so.
+    pub rigidity: Option<Flaw>,
+    /// Whether a compiler signed the file.
+    pub is_signed: bool,
     pub(super) items: Vec<Item<'m>>,
     /// The index of the line that defines each label.
     pub(super) labels: HashMap<&'m str, usize>,
@@ -28,6 +33,7 @@ pub(crate) struct Source<'m> {
     /// Symbols that code may be entered at by other means than a branch.
     pub(super) entries: HashSet<&'m str>,
     pub(super) kernels: HashSet<&'m str>,
+    pub(super) resources: HashMap<&'m str, Resources>,
     /// No label of the file starts like this.
     pub(super) label_prefix: String,
 }
@@ -35,20 +41,34 @@ pub(crate) struct Source<'m> {
 impl<'m> Source<'m> {
     pub fn new(module: &'m Module) -> Source<'m> {
         let mut ids = (0..).map(InstId);
-        let items = module.lines().iter().map(|line| {
-            Item::Source(line, line.inst().and_then(|_| ids.next()), line.inst().map_or(0, Inst::size))
-        });
         let mut source = Source {
             module,
-            items: items.collect(),
+            functions: Vec::new(),
+            rigidity: None,
+            is_signed: false,
+            items: Vec::with_capacity(module.lines().len()),
             labels: HashMap::new(),
             branch_targets: HashSet::new(),
             entries: HashSet::new(),
             kernels: HashSet::new(),
+            resources: module.resources().into_iter().collect(),
             label_prefix: String::new(),
         };
+        let (mut branches, mut pc_reads) = (Vec::new(), Vec::new());
         for (index, line) in module.lines().iter().enumerate() {
-            source.index(index, line);
+            let inst = line.inst();
+            source.items.push(Item::Source(line, inst.and_then(|_| ids.next()), inst.map_or(0, Inst::size)));
+            match inst.and_then(branch_target) {
+                Some(label) => branches.push((index, label)),
+                None => source.index(index, line),
+            }
+            pc_reads.extend(inst.filter(|inst| inst.opcode().starts_with("s_getpc")).map(|_| index));
+        }
+        source.branch_targets = branches.iter().map(|&(_, label)| label).collect();
+        source.functions = source.find_functions(&branches);
+        if let Some(index) = pc_reads.into_iter().find(|&index| source.adds_number_to_pc(index)) {
+            let reason = "the file adds a plain number to the program counter, so no code can move";
+            source.rigidity = Some(Flaw::new(source.items[index].number(), reason));
         }
         let run =
             |label: &&str| Some(label.strip_prefix(".Lwt")?.bytes().take_while(|&b| b == b'x').count() + 1);
@@ -61,42 +81,20 @@ impl<'m> Source<'m> {
         let is_address = |symbol: &&str| !symbol.starts_with(".Ltmp") && !symbol.starts_with(".Lfunc_");
         match line.statement() {
             Statement::Label(name) => drop(self.labels.insert(name, index)),
-            Statement::Inst(inst) => match branch_target(inst) {
-                Some(label) => drop(self.branch_targets.insert(label)),
-                None => self.entries.extend(symbol_operands(inst).flat_map(symbols)),
-            },
+            Statement::Inst(inst) => self.entries.extend(symbol_operands(inst).flat_map(symbols)),
             Statement::Directive { name, args } => match &**name {
                 ".amdhsa_kernel" => self.kernels.extend(symbols(args)),
+                ".ident" => self.is_signed |= names_compiler(args),
+                ".org" => {
+                    self.rigidity =
+                        Some(Flaw::new(line.number(), "`.org` fixes an address, so no code can move"))
+                }
                 ".type" | ".globl" | ".global" => self.entries.extend(symbols(args).take(1)),
                 ".long" | ".quad" | ".int" | ".set" => self.entries.extend(symbols(args).filter(is_address)),
                 _ => {}
             },
             Statement::Text => {}
         }
-    }
-
-    /// Whether a compiler signed the file.
-    pub fn is_signed(&self) -> bool {
-        const COMPILERS: &[&str] = &["clang", "flang", "llvm", "rustc", "gcc"];
-        let idents =
-            self.module.lines().iter().filter_map(Line::directive).filter(|&(name, _)| name == ".ident");
-        let mut words = idents.flat_map(|(_, text)| text.split(|c: char| !c.is_ascii_alphabetic()));
-        words.any(|word| COMPILERS.iter().any(|name| word.eq_ignore_ascii_case(name)))
-    }
-
-    /// Why no instruction of the file may move, if that is so.
-    pub fn rigidity(&self) -> Option<Flaw> {
-        const MACROS: &[&str] = &[".macro", ".rept", ".irp", ".irpc", ".if", ".ifdef", ".ifndef", ".org"];
-        self.items.iter().enumerate().find_map(|(index, item)| {
-            let reason = match item.inst() {
-                None if MACROS.iter().any(|name| item.is_directive(name)) => "the file uses assembler macros",
-                Some(inst) if inst.opcode().starts_with("s_getpc") && self.adds_number_to_pc(index) => {
-                    "the file adds a plain number to the program counter, so no code can move"
-                }
-                _ => return None,
-            };
-            Some(Flaw::new(item.number(), reason))
-        })
     }
 
     /// Whether the `s_getpc` at `index` is followed by an offset that the assembler will not recompute.
@@ -112,11 +110,11 @@ impl<'m> Source<'m> {
     }
 
     /// The functions, in order. One starts at each named label that no branch crosses or goes to.
-    pub fn functions(&self) -> Vec<Span<'m>> {
+    fn find_functions(&self, branches: &[(usize, &str)]) -> Vec<Span<'m>> {
         let lines = self.module.lines();
         let mut crossings = vec![0i32; lines.len() + 1];
-        for (from, line) in lines.iter().enumerate() {
-            if let Some(&to) = line.inst().and_then(branch_target).and_then(|label| self.labels.get(label)) {
+        for &(from, label) in branches {
+            if let Some(&to) = self.labels.get(label) {
                 crossings[from.min(to)] += 1;
                 crossings[from.max(to) + 1] -= 1;
             }
@@ -126,8 +124,8 @@ impl<'m> Source<'m> {
             let is_crossed = open > 0 && open + crossings[index].min(0) > 0;
             open += crossings[index];
             let Statement::Label(label) = line.statement() else { continue };
-            let is_function = self.entries.contains(&**label) || !self.branch_targets.contains(&**label);
-            if !is_crossed && is_function && !label.starts_with(".L") && !label.ends_with("$local") {
+            let is_function = || self.entries.contains(&**label) || !self.branch_targets.contains(&**label);
+            if !is_crossed && !label.starts_with(".L") && !label.ends_with("$local") && is_function() {
                 spans.extend(self.trim(name, start..index));
                 (start, name) = (index, Some(&**label));
             }
@@ -169,6 +167,12 @@ impl<'m> Source<'m> {
             _ => None,
         }
     }
+}
+
+fn names_compiler(ident: &str) -> bool {
+    const COMPILERS: &[&str] = &["clang", "flang", "llvm", "rustc", "gcc"];
+    let mut words = ident.split(|c: char| !c.is_ascii_alphabetic());
+    words.any(|word| COMPILERS.iter().any(|name| word.eq_ignore_ascii_case(name)))
 }
 
 /// The label that a branch, or the address arithmetic of a long branch, goes to.

@@ -3,6 +3,7 @@
 use wavetune_sim::gcn::{Bank, Class, Inst};
 
 use super::Hardware;
+use super::queue::Time;
 use crate::gcn::ir::InstExt;
 
 #[derive(Clone)]
@@ -10,8 +11,8 @@ pub(super) struct Clock<'h> {
     hardware: &'h Hardware<'h>,
     /// When the next instruction could issue.
     pub now: f64,
-    /// The cycles for which the vector ALU was taken.
-    pub busy: f64,
+    /// The cycles for which the vector ALU was taken, and the scalar ALU.
+    busy: [f64; 2],
     /// When a branch can test the latest write of EXEC or a flag.
     branch_ready: f64,
     /// When a vector instruction can use the latest EXEC, if it is empty and if it is not.
@@ -28,7 +29,7 @@ impl<'h> Clock<'h> {
         Clock {
             hardware,
             now: 0.0,
-            busy: 0.0,
+            busy: [0.0; 2],
             branch_ready: 0.0,
             vector_ready,
             scalar_ready: 0.0,
@@ -59,7 +60,10 @@ impl<'h> Clock<'h> {
         if is_memory && !active {
             self.memory_ready = after(costs.latency(inst, false));
         }
-        self.busy += f64::from(costs.vector_busy(inst, active));
+        self.busy[0] += f64::from(costs.vector_busy(inst, active));
+        if matches!(inst.class(), Class::Scalar | Class::ScalarMemory(_) | Class::Mode) {
+            self.busy[1] += f64::from(costs.turn());
+        }
         self.now = after(costs.issue(inst, active));
     }
 
@@ -81,12 +85,12 @@ impl<'h> Clock<'h> {
     pub fn restart(&mut self) {
         let now = self.now;
         self.times().into_iter().for_each(|time| *time = (*time - now).max(0.0));
-        self.busy = 0.0;
+        self.busy = [0.0; 2];
     }
 
     /// Becomes the average of itself and `other`, which has this share.
     pub fn mix(&mut self, other: &Clock<'_>, share: f64) {
-        self.busy += share * (other.busy - self.busy);
+        self.busy = [0, 1].map(|unit| self.busy[unit] + share * (other.busy[unit] - self.busy[unit]));
         for (time, other) in self.times().into_iter().zip(other.clone().times()) {
             *time += share * (*other - *time);
         }
@@ -97,7 +101,12 @@ impl<'h> Clock<'h> {
         [&mut self.now, &mut self.branch_ready, empty, active, &mut self.scalar_ready, &mut self.memory_ready]
     }
 
+    pub fn time(&self) -> Time {
+        let [vector, scalar] = self.busy;
+        Time { stall: self.now - vector - scalar, vector, scalar }
+    }
+
     pub fn worth_since(&self, earlier: &Clock<'_>) -> f64 {
-        self.hardware.worth(self.now - earlier.now, self.busy - earlier.busy)
+        self.hardware.worth(self.time() - earlier.time())
     }
 }

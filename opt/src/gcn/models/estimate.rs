@@ -25,7 +25,7 @@ pub(crate) fn estimate(
     let (arrivals, mut total) = (frequency.arrivals(function), 0.0);
     // The first sweep learns what comes round the loops.
     for _ in 0..2 {
-        total = hardware.worth(branches, 0.0);
+        total = hardware.stall(branches);
         for &block in &arrivals {
             let (mut wave, mut seen) = (fresh.clone(), 0.0);
             for (&from, taken) in

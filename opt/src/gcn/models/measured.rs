@@ -119,8 +119,8 @@ impl<'h> Weighing<'h> {
 
     /// Charges every visit without the skip so many cycles more, or with it if they are negative.
     pub fn charge(&mut self, cycles: f64) {
-        self.without.empty += self.hardware.worth(cycles, 0.0);
-        self.without.entered += self.hardware.worth(cycles, 0.0);
+        self.without.empty += self.hardware.stall(cycles);
+        self.without.entered += self.hardware.stall(cycles);
     }
 
     /// The cycles that a visit saves without the skip.

@@ -2,7 +2,7 @@
 //!
 //! A launch that fits on the chip at once ends with its longest wave, and a barrier opens for the last wave
 //! to come. Those waves enter regions that the average wave skips, so their counts are mixed into the
-//! profile's, as far as latency and not the vector ALU is the limit.
+//! profile's, as far as latency and not an ALU is the limit.
 
 use super::Hardware;
 use crate::gcn::context::Setting;
@@ -11,7 +11,11 @@ use crate::gcn::ir::{Counts, Function, Mix};
 /// The longest waves are few, so the others always keep some say.
 const MOST_SHARE: f64 = 0.9;
 
-pub(crate) fn count_longest_waves(function: &mut Function<'_>, setting: &Setting<'_>) {
+pub(crate) fn count_longest_waves(
+    function: &mut Function<'_>,
+    hardware: &Hardware<'_>,
+    setting: &Setting<'_>,
+) {
     let Some(profile) = setting.options.profile.filter(|_| !setting.options.model.is_compiler()) else {
         return;
     };
@@ -22,7 +26,7 @@ pub(crate) fn count_longest_waves(function: &mut Function<'_>, setting: &Setting
     if longest == 0.0 {
         return;
     }
-    let share = MOST_SHARE * Hardware::new(function, setting).paced_share;
+    let share = MOST_SHARE * hardware.paced_share;
     // The visits add up to as many as were sampled.
     function.mix = Mix { all: 1.0 - share, longest: share * all / longest };
     for block in function.layout().collect::<Vec<_>>() {

@@ -13,6 +13,8 @@
 //! EXEC = 0. No compiler's promise is used, as nothing says where its region was. The new edge may be new to
 //! the waits and hazard padding too, so a region ends before any wait, and `repair` checks the rest.
 
+use std::cell::LazyCell;
+
 use wavetune_sim::gcn::{Class, Condition, Inst};
 use wavetune_sim::{LineNumber, Site};
 
@@ -20,7 +22,7 @@ use crate::Verdict;
 use crate::gcn::analysis::{Liveness, Prover, RegSet, effect_without_lanes};
 use crate::gcn::context::Context;
 use crate::gcn::ir::{BlockId, Counts, Function, InstExt, Item, Point};
-use crate::gcn::models::{Hardware, Step, Weighing, smoothed};
+use crate::gcn::models::{Step, Weighing, smoothed};
 use crate::gcn::repair;
 
 /// The most items and blocks in a region.
@@ -44,19 +46,19 @@ pub(super) fn run(function: &mut Function<'_>, context: &mut Context<'_, '_>) {
         let site = profile.site(item.id()?)?;
         (site.none > 0 && item.inst()?.writes_exec()).then_some(site)
     };
-    let (liveness, hardware) = (Liveness::new(function), Hardware::new(function, context.setting));
+    let liveness = LazyCell::new(|| Liveness::new(function));
     let mut insertions = Vec::new();
     // The end of the latest region, while the blocks that it covers are being passed.
     let mut covered: Option<Point> = None;
     for block in function.layout() {
         let items = &function[block].items;
-        let live =
-            live_before_each(function, &liveness, block, items.iter().any(|item| sampled(item).is_some()));
+        let live = LazyCell::new(|| live_before_each(function, &liveness, block));
         for (index, item) in items.iter().enumerate() {
             covered.take_if(|end| *end == Point { block, index });
             let Some(site) = sampled(item).filter(|_| covered.is_none()) else { continue };
-            let finder = Finder { function, liveness: &liveness, block, live: &live };
-            if let Some(insertion) = consider(&finder, index, site, &hardware, context) {
+            let Some(from) = start(function, block, index) else { continue };
+            let finder = Finder { function, liveness: &liveness, live: &live };
+            if let Some(insertion) = consider(&finder, from, item.number(), site, context) {
                 covered = Some(insertion.to);
                 insertions.push(insertion);
             }
@@ -67,16 +69,28 @@ pub(super) fn run(function: &mut Function<'_>, context: &mut Context<'_, '_>) {
     insertions.into_iter().rev().for_each(|insertion| insert(function, insertion));
 }
 
-/// What is live before each item of a block, and after the last.
-fn live_before_each(
-    function: &Function<'_>,
-    liveness: &Liveness,
-    block: BlockId,
-    is_needed: bool,
-) -> Vec<RegSet> {
-    if !is_needed {
-        return Vec::new();
+/// Where a skip would stand: after the mask and the scalar code with it. `None` if it has a branch,
+/// or had one that was weighed and removed.
+fn start(function: &Function<'_>, id: BlockId, mask: usize) -> Option<Point> {
+    let block = &function[id];
+    let mut index = mask + 1;
+    for (position, item) in block.items.iter().enumerate().skip(index).take(LONGEST) {
+        match item.inst() {
+            Some(inst) if inst.writes_exec() => return None,
+            Some(inst) if inst.class() == Class::Scalar && !inst.opcode().starts_with("s_getpc") => {
+                index = position + 1
+            }
+            Some(inst) if !inst.is_padding() => break,
+            _ => {}
+        }
     }
+    let is_skipped = (block.had_skip || block.branch().is_some_and(|branch| branch.tests_exec()))
+        && !block.items[index..].iter().filter_map(Item::inst).any(InstExt::writes_exec);
+    (!is_skipped).then_some(Point { block: id, index })
+}
+
+/// What is live before each item of a block, and after the last.
+fn live_before_each(function: &Function<'_>, liveness: &Liveness, block: BlockId) -> Vec<RegSet> {
     let mut live = vec![liveness.at(function, function.end_of(block))];
     for item in function[block].items.iter().rev() {
         let mut before = live[live.len() - 1];
@@ -89,13 +103,12 @@ fn live_before_each(
 
 fn consider(
     finder: &Finder<'_, '_>,
-    mask: usize,
+    from: Point,
+    line: LineNumber,
     site: &Site,
-    hardware: &Hardware<'_>,
     context: &mut Context<'_, '_>,
 ) -> Option<Insertion> {
-    let function = finder.function;
-    let (from, line) = (finder.start(mask)?, function[finder.block].items[mask].number());
+    let (function, hardware) = (finder.function, context.hardware);
     let counts = function.mix.empty(site);
     let probability = smoothed(counts.fallen, counts.visits());
     let planned = finder
@@ -113,7 +126,7 @@ fn consider(
     weighing.allow_any_layout(context.setting);
     weighing.charge(-f64::from(hardware.costs.turn()) * prelude.len() as f64);
     let saving = -weighing.saving(probability);
-    let (inserts, reason) = context.choose(line, saving, hardware.worth(LEAST_SAVING, 0.0));
+    let (inserts, reason) = context.choose(line, saving, hardware.stall(LEAST_SAVING));
     let decision = context.record(line, if inserts { Verdict::Inserted } else { Verdict::Kept }, reason);
     (decision.probability, decision.saving, decision.visits) =
         (Some(probability), Some(saving), Some(site.visits()));
@@ -124,31 +137,10 @@ fn consider(
 struct Finder<'f, 'm> {
     function: &'f Function<'m>,
     liveness: &'f Liveness,
-    block: BlockId,
     live: &'f [RegSet],
 }
 
 impl<'f> Finder<'f, '_> {
-    /// Where a skip would stand: after the mask and the scalar code with it. `None` if it has a branch,
-    /// or had one that was weighed and removed.
-    fn start(&self, mask: usize) -> Option<Point> {
-        let block = &self.function[self.block];
-        let mut index = mask + 1;
-        for (position, item) in block.items.iter().enumerate().skip(index).take(LONGEST) {
-            match item.inst() {
-                Some(inst) if inst.writes_exec() => return None,
-                Some(inst) if inst.class() == Class::Scalar && !inst.opcode().starts_with("s_getpc") => {
-                    index = position + 1
-                }
-                Some(inst) if !inst.is_padding() => break,
-                _ => {}
-            }
-        }
-        let is_skipped = (block.had_skip || block.branch().is_some_and(|branch| branch.tests_exec()))
-            && !block.items[index..].iter().filter_map(Item::inst).any(InstExt::writes_exec);
-        (!is_skipped).then_some(Point { block: self.block, index })
-    }
-
     /// The furthest place that a wave with no lanes could jump to, and the instructions on the way.
     fn region(&self, from: Point) -> Result<(Point, Vec<&'f Inst>), &'static str> {
         let function = self.function;
@@ -166,7 +158,7 @@ impl<'f> Finder<'f, '_> {
                     break;
                 };
                 point = Point { block: next, index: 0 };
-                live = Some(live_before_each(function, self.liveness, next, true));
+                live = Some(live_before_each(function, self.liveness, next));
                 continue;
             };
             point.index += 1;

@@ -51,7 +51,7 @@ pub(super) fn run(function: &mut Function<'_>, context: &mut Context<'_, '_>) {
         return;
     }
     let (divergence, frequency) = (Divergence::new(function), Frequency::new(function));
-    let (liveness, hardware) = (Liveness::new(function), Hardware::new(function, context.setting));
+    let (liveness, hardware) = (Liveness::new(function), context.hardware.laid_out(function));
     let refusal = match context.setting.options.thread_jumps {
         ThreadJumps::Never => Err("threading is off, as it is in LLVM for divergent targets"),
         _ => repair::may_add_branches(function),
@@ -208,7 +208,8 @@ fn saving(function: &Function<'_>, hardware: &Hardware<'_>, thread: Thread, copy
         (_, true) => hardware.jump(from, through) + hardware.jump(through, destination),
         (_, false) => function[from].branch().map_or(0.0, |_| hardware.not_taken()) + onward(from),
     };
-    hardware.worth(before - after, 0.0)
+    let scalar = f64::from(costs.turn()) * copy.dead.len() as f64;
+    hardware.stall(before - after - scalar) + hardware.scalar(scalar)
 }
 
 fn apply<'m>(function: &mut Function<'m>, thread: Thread, copy: &Duplicate<'m>, visits: u64) {

@@ -64,10 +64,7 @@ fn on_gcn(target: Target, first: &Inst, second: &Inst) -> u32 {
     };
     let uses_m0 = match second.class() {
         Class::Scalar => second.is_opaque(),
-        Class::Vector(_) => {
-            let is_direct = |name: &str| name.ends_with("lds_direct");
-            second.reads_reg(Reg::M0) || second.operands().iter().filter_map(Operand::symbol).any(is_direct)
-        }
+        Class::Vector(_) => second.reads_reg(Reg::M0) || names_source(second, &["lds_direct"]),
         _ => true,
     };
     let general = longest(&[
@@ -93,8 +90,7 @@ fn after_valu(target: Target, first: &Inst, second: &Inst) -> u32 {
     let is_matrix = |inst: &Inst| matches!(inst.class(), Class::Matrix { .. });
     let is_lane = second.class() == Class::Lane;
     let crosses_lanes = is_dpp(second) || second.opcode().starts_with("v_permlane");
-    let reads_flag =
-        second.is_valu() && ["vccz", "execz"].iter().any(|name| second.to_string().contains(name));
+    let reads_flag = second.is_valu() && names_source(second, &["vccz", "execz"]);
     let is_cdna3 = target.cdna() >= 3;
     let overwrites_input = first.reads().iter().filter(is_vector).any(|&reg| second.writes_reg(reg));
     let is_accumulator_move =
@@ -125,6 +121,12 @@ fn after_valu(target: Target, first: &Inst, second: &Inst) -> u32 {
         (is_cdna3 && feeds_sgpr && second.is_valu(), 2),
         (is_cdna3 && shares_vgpr && second.is_valu() && (is_late || is_lane), 1),
     ])
+}
+
+/// Whether an operand is one of these special sources, in any spelling and with any modifier.
+fn names_source(inst: &Inst, names: &[&str]) -> bool {
+    let mut symbols = inst.operands().iter().filter_map(Operand::symbol).map(str::to_ascii_lowercase);
+    symbols.any(|symbol| names.iter().any(|name| symbol.contains(name)))
 }
 
 fn may_be_matrix(inst: &Inst) -> bool {

@@ -136,3 +136,14 @@ kernel:
 .Ljoin:
     s_endpgm
 ; gives: v_add_f32 v1, v5, v5 / s_delay_alu instid0(VALU_DEP_1) / v_add_f32 v1, v1, v1
+; --- a VALU reads VCCZ five wait states after a VALU wrote VCC, however it is spelt
+; targets: gfx900
+; passes: peephole
+; models: llvm
+    v_cmp_eq_u32 vcc, 0, v0
+    s_nop 3
+    s_cbranch_execz .Ljoin
+    V_MOV_B32 V1, SRC_VCCZ
+.Ljoin:
+    s_endpgm
+; gives: s_nop 3 / s_nop 0 / V_MOV_B32*

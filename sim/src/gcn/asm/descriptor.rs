@@ -27,13 +27,15 @@ pub(crate) struct Descriptor<'m> {
 
 impl<'m> Descriptor<'m> {
     pub fn read(module: &'m Module, kernel: &str, symbols: &Symbols<'_>) -> Result<Descriptor<'m>, Error> {
-        let mut directives =
-            module.lines().iter().filter_map(|line| Some((line.number(), line.directive()?)));
-        let opens = |(_, (name, args)): &(_, (&str, &str))| {
-            *name == ".amdhsa_kernel" && args.trim_matches('"') == kernel
-        };
         let missing = || Error::Invalid(format!("the code has no `.amdhsa_kernel {kernel}` block"));
-        let (line, _) = directives.find(opens).ok_or_else(missing)?;
+        let (index, _) = module.descriptors().find(|&(_, name)| name == kernel).ok_or_else(missing)?;
+        Descriptor::at(module, index, symbols)
+    }
+
+    /// Reads the block that the line with this index opens.
+    pub fn at(module: &'m Module, index: usize, symbols: &Symbols<'_>) -> Result<Descriptor<'m>, Error> {
+        let (line, rest) = (module.lines()[index].number(), &module.lines()[index + 1..]);
+        let directives = rest.iter().filter_map(|line| Some((line.number(), line.directive()?)));
         let mut fields = HashMap::new();
         for (number, (name, args)) in directives {
             if name == ".end_amdhsa_kernel" {

@@ -9,15 +9,16 @@ use crate::row::Ty;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Effects {
-    reads: SmallVec<[Reg; 4]>,
-    writes: SmallVec<[Reg; 2]>,
+    /// Those read, and then those written.
+    regs: SmallVec<[Reg; 6]>,
+    read: u32,
 }
 
 impl Effects {
     pub fn of(inst: &Inst) -> Effects {
         let (dests, sources) = inst.operands().split_at(inst.dest_count().min(inst.operands().len()));
-        let mut reads: SmallVec<[Reg; 4]> = sources.iter().filter_map(Operand::reg).collect();
-        let mut writes: SmallVec<[Reg; 2]> = dests.iter().filter_map(Operand::reg).collect();
+        let mut reads: SmallVec<[Reg; 6]> = sources.iter().filter_map(Operand::reg).collect();
+        let mut writes: SmallVec<[Reg; 4]> = dests.iter().filter_map(Operand::reg).collect();
         let implicit = implicit(inst);
         let wave = inst.target.wave();
         let sgprs = Reg::scalar(0, 106);
@@ -43,14 +44,27 @@ impl Effects {
         let implied = |(flag, reg): (Implicit, Reg)| implicit.has(flag).then_some(reg);
         reads.extend(implied_reads.into_iter().filter_map(implied));
         writes.extend(implied_writes.into_iter().filter_map(implied));
-        Effects { reads, writes }
+        Effects::new(reads, writes)
     }
 
     pub fn with(&self, other: &Effects) -> Effects {
-        let mut both = self.clone();
-        both.reads.extend(other.reads.iter().copied().filter(|reg| !self.reads.contains(reg)));
-        both.writes.extend(other.writes.iter().copied());
-        both
+        let more = other.reads().iter().filter(|reg| !self.reads().contains(reg));
+        let reads = self.reads().iter().chain(more).copied().collect();
+        Effects::new(reads, self.writes().iter().chain(other.writes()).copied())
+    }
+
+    fn new(mut regs: SmallVec<[Reg; 6]>, writes: impl IntoIterator<Item = Reg>) -> Effects {
+        let read = regs.len() as u32;
+        regs.extend(writes);
+        Effects { regs, read }
+    }
+
+    fn reads(&self) -> &[Reg] {
+        &self.regs[..self.read as usize]
+    }
+
+    fn writes(&self) -> &[Reg] {
+        &self.regs[self.read as usize..]
     }
 }
 
@@ -92,12 +106,12 @@ impl Inst {
     /// lanes of a vector destination, and MODE for arithmetic, do not. Calls, returns and unknown
     /// instructions may read more.
     pub fn reads(&self) -> &[Reg] {
-        &self.effects.reads
+        self.effects.reads()
     }
 
     /// The registers that it writes, named or implied. Calls and unknown instructions may write more.
     pub fn writes(&self) -> &[Reg] {
-        &self.effects.writes
+        self.effects.writes()
     }
 
     /// Whether a 16-bit vector result leaves the register's other half alone, rather than zeroing it.

@@ -1,6 +1,7 @@
 //! One instruction.
 
 use std::fmt;
+use std::sync::Arc;
 
 use super::effects::Effects;
 use super::{Operand, Value, encoding, wait};
@@ -51,16 +52,22 @@ pub enum Flow<'a> {
 /// A parsed instruction. It prints as it was written, without its comment.
 #[derive(Clone, Debug)]
 pub struct Inst {
-    pub(super) text: Box<str>,
-    mnemonic: Box<str>,
     pub(crate) op: Option<&'static Op>,
     pub(super) target: Target,
     class: Class,
+    pub(super) effects: Effects,
+    size: u32,
+    written: Arc<Written>,
+}
+
+/// What a walk over a whole file seldom reads. Kept apart, it leaves the rest dense in the cache.
+#[derive(Clone, Debug)]
+struct Written {
+    text: Box<str>,
+    mnemonic: Box<str>,
     operands: Vec<Operand>,
     modifiers: Vec<Modifier>,
     dual: Option<Box<Inst>>,
-    pub(super) effects: Effects,
-    size: u32,
 }
 
 const PREFIXES: &[&str] =
@@ -81,18 +88,23 @@ impl Inst {
     fn single_or_pair(text: &str, target: Target) -> Result<Inst, String> {
         let Some((first, second)) = text.split_once("::") else {
             let inst = Inst::single(text, target)?;
-            if inst.mnemonic.starts_with("v_dual_") {
-                return Err(format!("`{}` needs `::` and a second half", inst.mnemonic));
+            if inst.mnemonic().starts_with("v_dual_") {
+                return Err(format!("`{}` needs `::` and a second half", inst.mnemonic()));
             }
             return Ok(inst);
         };
         let (first, second) = (Inst::single(first.trim(), target)?, Inst::single(second.trim(), target)?);
-        if !first.mnemonic.starts_with("v_dual_") || !second.mnemonic.starts_with("v_dual_") {
+        if !first.mnemonic().starts_with("v_dual_") || !second.mnemonic().starts_with("v_dual_") {
             return Err("`::` joins two `v_dual_` instructions".into());
         }
         let class = if second.class == Class::Unknown { Class::Unknown } else { first.class };
         let effects = first.effects.with(&second.effects);
-        Ok(Inst { text: text.into(), class, effects, dual: Some(Box::new(second)), ..first })
+        let written = Written {
+            text: text.into(),
+            dual: Some(Box::new(second)),
+            ..Arc::unwrap_or_clone(first.written)
+        };
+        Ok(Inst { class, effects, written: Arc::new(written), ..first })
     }
 
     fn single(text: &str, target: Target) -> Result<Inst, String> {
@@ -113,19 +125,14 @@ impl Inst {
             Some(op) if wait::has_fields(&op.name) => (vec![wait::fields_operand(rest.trim())], Vec::new()),
             _ => read_operands(rest, class != Class::Cache)?,
         };
-        let (text, mnemonic) = (text.into(), mnemonic.into());
-        let mut inst = Inst {
-            text,
-            mnemonic,
-            op,
-            target,
-            class,
+        let written = Arc::new(Written {
+            text: text.into(),
+            mnemonic: mnemonic.into(),
             operands,
             modifiers,
             dual: None,
-            effects: Effects::default(),
-            size: 0,
-        };
+        });
+        let mut inst = Inst { op, target, class, effects: Effects::default(), size: 0, written };
         inst.check_operands()?;
         inst.effects = Effects::of(&inst);
         Ok(inst)
@@ -146,16 +153,16 @@ impl Inst {
         );
         let most = self.dest_count() + inputs.len() - usize::from(implied);
         let least = most - usize::from(inputs.last() == Some(&Ty::Flag));
-        match self.operands.len() {
+        match self.operands().len() {
             count if (least..=most).contains(&count) => Ok(()),
-            count => Err(format!("`{}` takes {most} operands, not {count}", self.mnemonic)),
+            count => Err(format!("`{}` takes {most} operands, not {count}", self.mnemonic())),
         }
     }
 
     /// How many of the leading operands it writes.
     pub(crate) fn dest_count(&self) -> usize {
         let Some(op) = self.op else {
-            return usize::from(self.class == Class::Image && !self.mnemonic.contains("store"));
+            return usize::from(self.class == Class::Image && !self.mnemonic().contains("store"));
         };
         match (op.semantics, self.class) {
             (Semantics::Vector(_, Form::CompareExec), _) => {
@@ -163,22 +170,26 @@ impl Inst {
             }
             (_, Class::VectorMemory(isa::Access::Atomic) | Class::Flat(isa::Access::Atomic)) => {
                 let returns = |m: &Modifier| matches!(&*m.name, "glc" | "sc0") || m.value.contains("RETURN");
-                self.modifiers.iter().any(returns).into()
+                self.modifiers().iter().any(returns).into()
             }
-            (_, Class::VectorMemory(_)) if self.modifiers.iter().any(|m| &*m.name == "lds") => 0,
+            (_, Class::VectorMemory(_)) if self.modifiers().iter().any(|m| &*m.name == "lds") => 0,
             _ => op.dests.into(),
         }
     }
 
+    pub(super) fn text(&self) -> &str {
+        &self.written.text
+    }
+
     /// The name as written, in lower case, with any `_e32`, `_e64`, `_sdwa` or `_dpp`.
     pub fn mnemonic(&self) -> &str {
-        &self.mnemonic
+        &self.written.mnemonic
     }
 
     /// The name without that suffix, in its gfx9 spelling where gfx9 has it: `s_andn2_b32` for
     /// `s_and_not1_b32`. For a VOPD pair it is the first half's ordinary name.
     pub fn opcode(&self) -> &str {
-        self.op.map_or_else(|| without_suffix(&self.mnemonic), |op| &op.name)
+        self.op.map_or_else(|| without_suffix(self.mnemonic()), |op| &op.name)
     }
 
     /// The kind of work that it does.
@@ -188,22 +199,22 @@ impl Inst {
 
     /// The operands, as written. For a VOPD pair they are the first half's.
     pub fn operands(&self) -> &[Operand] {
-        &self.operands
+        &self.written.operands
     }
 
     /// The modifiers, as written.
     pub fn modifiers(&self) -> &[Modifier] {
-        &self.modifiers
+        &self.written.modifiers
     }
 
     /// The second half of a VOPD pair.
     pub fn dual(&self) -> Option<&Inst> {
-        self.dual.as_deref()
+        self.written.dual.as_deref()
     }
 
     /// The operands of both halves of a VOPD pair, or those of any other instruction.
     pub(crate) fn all_operands(&self) -> impl Iterator<Item = &Operand> {
-        self.operands.iter().chain(self.dual().into_iter().flat_map(Inst::operands))
+        self.operands().iter().chain(self.dual().into_iter().flat_map(Inst::operands))
     }
 
     /// Its encoded size in bytes.
@@ -214,7 +225,7 @@ impl Inst {
     /// Where control goes next.
     pub fn flow(&self) -> Flow<'_> {
         let Some(&Op { semantics: Semantics::Control(control), .. }) = self.op else { return Flow::Next };
-        let label = self.operands.first().and_then(Operand::symbol).map(|name| name.trim_matches('"'));
+        let label = self.operands().first().and_then(Operand::symbol).map(|name| name.trim_matches('"'));
         match control {
             Control::Jump => label.map_or(Flow::Indirect, Flow::Jump),
             Control::Branch(condition) => {
@@ -265,6 +276,6 @@ fn read_operands(text: &str, takes_operands: bool) -> Result<(Vec<Operand>, Vec<
 
 impl fmt::Display for Inst {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&self.text)
+        f.pad(self.text())
     }
 }

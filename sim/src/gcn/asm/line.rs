@@ -1,6 +1,7 @@
 //! Splits text into comments, labels, directives and instructions.
 
 use std::borrow::Cow;
+use std::sync::Arc;
 
 use super::Inst;
 use crate::{Error, LineNumber, Target};
@@ -23,7 +24,7 @@ pub enum Statement {
     /// `name:`.
     Label(Box<str>),
     /// An instruction.
-    Inst(Box<Inst>),
+    Inst(Inst),
     /// A directive, such as `.p2align` and `8`. A symbol assignment is a `.set`.
     Directive {
         /// Its name in lower case, with the dot.
@@ -39,7 +40,7 @@ pub enum Statement {
 #[derive(Clone, Debug)]
 pub struct Line {
     pub(super) number: LineNumber,
-    text: Box<str>,
+    text: Arc<str>,
     statement: Statement,
 }
 
@@ -113,7 +114,7 @@ impl Piece<'_> {
             }
             Statement::Directive { name: name.into(), args: rest.trim().into() }
         } else {
-            Statement::Inst(Box::new(Inst::read(code, target).map_err(|m| Error::syntax(self.number, m))?))
+            Statement::Inst(Inst::read(code, target).map_err(|m| Error::syntax(self.number, m))?)
         };
         Ok(Line { number: self.number, text: (*self.text).into(), statement })
     }

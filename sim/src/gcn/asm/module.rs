@@ -17,9 +17,10 @@ const MAX_LINES: usize = 4_000_000;
 #[derive(Clone, Debug)]
 pub struct Module {
     target: Target,
-    lines: Arc<[Line]>,
+    lines: Arc<Vec<Line>>,
     /// Read on first use: rewriting never needs it.
     metadata: Arc<OnceLock<Result<Vec<KernelMetadata>, Error>>>,
+    fingerprint: OnceLock<u128>,
 }
 
 impl Module {
@@ -34,7 +35,10 @@ impl Module {
         let mut pieces = line::scan(text.trim_start_matches('\u{feff}'))?;
         super::resolve::resolve(&mut pieces)?;
         let target = target::detect(&pieces, target)?;
-        let lines = pieces.iter().map(|piece| piece.parse(target)).collect::<Result<Vec<_>, _>>()?;
+        let mut lines = Vec::with_capacity(pieces.len());
+        for piece in pieces {
+            lines.push(piece.parse(target)?);
+        }
         let mut labels = HashSet::new();
         for line in &lines {
             if let Statement::Label(name) = line.statement()
@@ -44,7 +48,7 @@ impl Module {
             }
         }
         drop(labels);
-        Ok(Module { target, lines: lines.into(), metadata: Arc::default() })
+        Ok(Module { target, lines: lines.into(), metadata: Arc::default(), fingerprint: OnceLock::new() })
     }
 
     /// A file of these lines, numbered afresh.
@@ -53,7 +57,7 @@ impl Module {
         for (index, line) in lines.iter_mut().enumerate() {
             line.number = LineNumber(index as u32 + 1);
         }
-        Module { target, lines: lines.into(), metadata: Arc::default() }
+        Module { target, lines: lines.into(), metadata: Arc::default(), fingerprint: OnceLock::new() }
     }
 
     /// The processor and width that the code is for.
@@ -74,21 +78,31 @@ impl Module {
         insts.enumerate().map(|(index, (line, inst))| (InstId(index as u32), line, inst))
     }
 
-    /// What a kernel's descriptor asks for.
+    /// What each kernel with a valid descriptor asks for.
     #[doc(hidden)]
-    pub fn resources(&self, kernel: &str) -> Result<Resources, Error> {
-        Descriptor::read(self, kernel, &Symbols::of(self))?.resources(self.target)
+    pub fn resources(&self) -> Vec<(&str, Resources)> {
+        let symbols = Symbols::of(self);
+        let read = |(index, kernel)| {
+            Some((kernel, Descriptor::at(self, index, &symbols).ok()?.resources(self.target).ok()?))
+        };
+        self.descriptors().filter_map(read).collect()
+    }
+
+    /// The index of each line that opens a descriptor, with its kernel's name.
+    pub(super) fn descriptors(&self) -> impl Iterator<Item = (usize, &str)> {
+        self.lines.iter().enumerate().filter_map(|(index, line)| match line.directive()? {
+            (".amdhsa_kernel", kernel) => Some((index, kernel.trim_matches('"'))),
+            _ => None,
+        })
     }
 
     /// The kernels that have a descriptor.
     pub(crate) fn kernels(&self) -> Result<Vec<Kernel>, Error> {
-        let names =
-            self.lines.iter().filter_map(Line::directive).filter(|&(name, _)| name == ".amdhsa_kernel");
         let kernel = |name: &str| {
             let undescribed = || Kernel { name: name.into(), ..Kernel::default() };
             Ok(self.metadata(name)?.map_or_else(undescribed, |metadata| metadata.kernel(name)))
         };
-        names.map(|(_, name)| kernel(name.trim_matches('"'))).collect()
+        self.descriptors().map(|(_, name)| kernel(name)).collect()
     }
 
     pub(crate) fn metadata(&self, kernel: &str) -> Result<Option<&KernelMetadata>, Error> {
@@ -97,6 +111,10 @@ impl Module {
     }
 
     pub(crate) fn fingerprint(&self) -> u128 {
+        *self.fingerprint.get_or_init(|| self.hash())
+    }
+
+    fn hash(&self) -> u128 {
         let mut hash = Xxh3::new();
         hash.update(self.target.to_string().as_bytes());
         let targets: HashSet<&str> =
@@ -105,7 +123,7 @@ impl Module {
         for line in self.lines.iter() {
             let (text, end) = match line.statement() {
                 Statement::Label(name) if targets.contains(&**name) => (&**name, ":\n"),
-                Statement::Inst(inst) => (&*inst.text, "\n"),
+                Statement::Inst(inst) => (inst.text(), "\n"),
                 _ => continue,
             };
             bytes.clear();
@@ -119,6 +137,6 @@ impl Module {
 
 impl fmt::Display for Module {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.lines.iter().try_for_each(|line| writeln!(f, "{}", line.text()))
+        self.lines.iter().try_for_each(|line| f.write_str(line.text()).and_then(|()| f.write_str("\n")))
     }
 }

@@ -4,6 +4,7 @@ use hashbrown::HashMap;
 
 use crate::Site;
 
+/// More would be a steadier sample, but would drown the rare wave that is far slower than the rest.
 const KEPT: usize = 4;
 
 /// One wave's visits to one site.

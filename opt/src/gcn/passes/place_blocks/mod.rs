@@ -19,6 +19,7 @@ use std::cmp::Reverse;
 
 use chains::{Chains, Link};
 use improve::Improver;
+use wavetune_sim::LineNumber;
 
 use crate::Verdict;
 use crate::gcn::analysis::Frequency;
@@ -34,6 +35,30 @@ const FORCED: f64 = 1e14;
 /// The share of the function's time that a move must save.
 const LEAST_GAIN: f64 = 0.001;
 
+/// How a block was left before the pass.
+struct Ending {
+    line: LineNumber,
+    next: Option<BlockId>,
+    falls_to: Option<BlockId>,
+    target: Option<BlockId>,
+    has_branches: bool,
+    cycles: f64,
+}
+
+impl Ending {
+    fn of(function: &Function<'_>, placement: &Placement<'_>, id: BlockId) -> Ending {
+        let block = &function[id];
+        Ending {
+            line: block.last_line(),
+            next: block.next(),
+            falls_to: falls_to(function, id),
+            target: block.successor(true),
+            has_branches: block.branch().is_some() || block.jump().is_some(),
+            cycles: placement.leaving(id),
+        }
+    }
+}
+
 pub(super) fn run(function: &mut Function<'_>, context: &mut Context<'_, '_>) {
     let blocks: Vec<_> = function.layout().collect();
     let frequency = Frequency::new(function);
@@ -44,40 +69,36 @@ pub(super) fn run(function: &mut Function<'_>, context: &mut Context<'_, '_>) {
         context.record(function[Function::ENTRY].last_line(), Verdict::Blocked, reason);
         return;
     }
-    let hardware = Hardware::new(function, context.setting);
-    let mut placement = Placement::new(function, &frequency, &hardware);
-    let order = choose_order(function, &frequency, &hardware, &mut placement, context);
+    let hardware = context.hardware;
+    let mut placement = Placement::new(function, &frequency, hardware);
+    let order = choose_order(function, &frequency, hardware, &mut placement, context);
     placement.cycles(&blocks, false);
-    let before: Vec<_> = blocks.iter().map(|&block| placement.leaving(block)).collect();
+    let before: Vec<_> = blocks.iter().map(|&block| Ending::of(function, &placement, block)).collect();
     placement.cycles(&order, true);
-    let old = function.clone();
-    arrange(function, &order, &placement);
-    for (&block, before) in blocks.iter().zip(before) {
-        let (line, visits) = (old[block].last_line(), frequency.of(block));
+    if order != blocks {
+        arrange(function, &order, &placement);
+    }
+    for (&block, old) in blocks.iter().zip(before) {
+        let (line, visits) = (old.line, frequency.of(block));
         let is_cold_first = function[block].branch().is_some_and(|b| b.counts.fallen > b.counts.taken);
         if is_cold_first && function[block].jump().is_some() && context.planned(line) != Some(false) {
             function.invert(block);
         }
-        let has_branches = old[block].branch().is_some() || old[block].jump().is_some();
         let (verdict, reason) = match falls_to(function, block) {
-            Some(next) if Some(next) != falls_to(&old, block) => {
+            Some(next) if Some(next) != old.falls_to => {
                 (Verdict::Rewritten, "another successor now follows it")
             }
-            None if old[block].falls_through() => {
-                (Verdict::Rewritten, "its successor now follows another block")
-            }
-            _ if function[block].next() != old[block].next() => {
-                (Verdict::Rewritten, "other code now follows it")
-            }
-            _ if function[block].successor(true) != old[block].successor(true) => (
+            None if old.falls_to.is_some() => (Verdict::Rewritten, "its successor now follows another block"),
+            _ if function[block].next() != old.next => (Verdict::Rewritten, "other code now follows it"),
+            _ if function[block].successor(true) != old.target => (
                 Verdict::Rewritten,
                 "it now branches to the more travelled successor, and jumps to the other",
             ),
-            _ if visits > 0 && has_branches => (Verdict::Kept, "no other order is expected to be faster"),
+            _ if visits > 0 && old.has_branches => (Verdict::Kept, "no other order is expected to be faster"),
             _ => continue,
         };
         let decision = context.record(line, verdict, reason);
-        let saving = hardware.worth(before - placement.leaving(block), 0.0) / visits.max(1) as f64;
+        let saving = hardware.stall(old.cycles - placement.leaving(block)) / visits.max(1) as f64;
         (decision.visits, decision.saving) = (Some(visits), verdict.is_change().then_some(saving));
     }
 }

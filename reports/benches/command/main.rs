@@ -1,5 +1,7 @@
 //! The wall time of whole commands, as a user would run them.
 
+mod scaling;
+
 use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::Instant;
@@ -21,6 +23,7 @@ fn seconds(folder: &Path, runs: usize, args: &str) -> f64 {
 
 fn main() {
     let folder = tempfile::tempdir().expect("there is room for a temporary folder");
+    scaling::report(folder.path());
     let time = |runs: usize, args: &str| {
         let seconds = seconds(folder.path(), runs, args);
         println!("{seconds:>8.3} s  wavetune {args}");
