@@ -43,7 +43,7 @@ pub struct Site {
     pub lanes_entered: u64,
     /// Lanes that were offered, over all visits.
     pub lanes_offered: u64,
-    /// Wave visits, had every wave of a launch done as its four longest did. It is 0 on R600.
+    /// Wave visits, had every wave of a launch done as its few longest did. It is 0 on R600.
     #[serde(default)]
     pub longest_visits: u64,
     /// Those of them at which no lane entered.

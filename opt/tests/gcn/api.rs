@@ -131,15 +131,15 @@ fn a_pass_that_would_put_a_branch_out_of_range_is_undone() {
     assert!(optimized.code.to_string() == code.to_string());
 }
 
-/// Of 32 waves only the last four enter the region.
+/// Of 128 waves only the last 16 enter the region.
 fn rarely_entered(region: &str) -> (Code, Profile) {
     let text = format!(
-        "k:\ns_cmp_ge_u32 s0, 28\ns_cselect_b64 vcc, -1, 0\n{}s_endpgm\n.section .rodata\n.amdhsa_kernel k\n\
+        "k:\ns_cmp_ge_u32 s0, 112\ns_cselect_b64 vcc, -1, 0\n{}s_endpgm\n.section .rodata\n.amdhsa_kernel k\n\
          .amdhsa_next_free_vgpr 4\n.amdhsa_next_free_sgpr 16\n.end_amdhsa_kernel",
         skip_over(region)
     );
     let code = Code::parse(&text, Some(target("gfx900"))).unwrap();
-    let launches = [Launch::new("k", &[32 * 64], &[64], Vec::new())];
+    let launches = [Launch::new("k", &[128 * 64], &[64], Vec::new())];
     let profile = code.profile(&launches, &mut Memory::new(), &RunOptions::default()).unwrap();
     (code, Profile::from_json(&profile.to_json()).unwrap())
 }
@@ -148,7 +148,7 @@ fn rarely_entered(region: &str) -> (Code, Profile) {
 fn a_launch_that_fits_on_the_chip_is_tuned_for_its_longest_waves() {
     let (code, profile) = rarely_entered(&"v_mov_b32 v0, v1\n".repeat(10));
     let site = profile.sites().iter().find(|site| site.kind == SiteKind::Branch).unwrap();
-    assert_eq!((site.visits(), site.none, site.longest_visits, site.longest_none), (32, 28, 32, 0));
+    assert_eq!((site.visits(), site.none, site.longest_visits, site.longest_none), (128, 112, 128, 0));
     let probability = |launches: &[Launch]| {
         let mut options = Options::default();
         (options.profile, options.launches) = (Some(&profile), launches);

@@ -4,8 +4,7 @@ use hashbrown::HashMap;
 
 use crate::Site;
 
-/// More would be a steadier sample, but would drown the rare wave that is far slower than the rest.
-const KEPT: usize = 4;
+const KEPT: usize = 16;
 
 /// One wave's visits to one site.
 #[derive(Clone, Copy, Default)]
@@ -45,14 +44,18 @@ impl Longest {
         self.kept.truncate(KEPT);
     }
 
-    /// Adds their counts to the sites, as if all the launch's waves had been like them.
+    /// Adds their counts to the sites, as if all the launch's waves had been like them. The nth weighs 1/n: a
+    /// few alone are an unsteady sample, and many of equal weight drown the one that is far slower.
     pub fn end_launch(&mut self, sites: &mut [Site]) {
         let Longest { kept, waves } = std::mem::take(self);
-        let scale = waves / kept.len().max(1) as u64;
-        for (site, visits) in kept.into_iter().flat_map(|wave| wave.sites) {
-            sites[site].longest_visits += scale * visits.all;
-            sites[site].longest_none += scale * visits.none;
-            sites[site].longest_taken += scale * visits.taken;
+        let weights: f64 = (1..=kept.len()).map(|rank| 1.0 / rank as f64).sum();
+        for (wave, rank) in kept.into_iter().zip(1u32..) {
+            let scale = (waves as f64 / f64::from(rank) / weights).round().max(1.0) as u64;
+            for (site, visits) in wave.sites {
+                sites[site].longest_visits += scale * visits.all;
+                sites[site].longest_none += scale * visits.none;
+                sites[site].longest_taken += scale * visits.taken;
+            }
         }
     }
 }
