@@ -66,7 +66,10 @@ impl Args {
             "{skips} on {target}, under {safety} safety. P is the chance that a wave enters the region; removal \
              pays from the break-even P up. Costs are in each model's own units."
         ));
-        Ok(Reply::done(document.to_text(), Value::Null))
+        let text = document.to_text();
+        // The process is about to end, and freeing all this takes a while.
+        std::mem::forget((program, explanation, document));
+        Ok(Reply::done(text, Value::Null))
     }
 }
 

@@ -62,6 +62,8 @@ impl Args {
         }
         self.narrate(&program.name, &optimized);
         if !as_json {
+            // The process is about to end, and freeing a large file takes a tenth as long as rewriting it.
+            std::mem::forget((program, optimized));
             return Ok(Reply::done(if output.is_some() { String::new() } else { text }, Value::Null));
         }
         let json = json!({

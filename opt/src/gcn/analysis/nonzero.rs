@@ -68,7 +68,7 @@ impl Fact for Masks {
             inst.operands()[1..].iter().any(|source| source.reg().is_some_and(|reg| before.has(reg)));
         match inst.opcode() {
             "s_mov_b32" | "s_mov_b64" | "s_or_b32" | "s_or_b64" => self.put(destination, any_source),
-            opcode if opcode.contains("_saveexec_") && destination != exec => {
+            _ if inst.saves_exec() && destination != exec => {
                 self.put(destination, before.has(exec));
             }
             _ => {}

@@ -20,15 +20,15 @@ impl RegSet {
     }
 
     pub fn put(&mut self, reg: Reg, is_member: bool) {
-        for bit in bits(reg) {
-            let word = &mut self.0.data[bit / 64];
-            *word = *word & !(1 << (bit % 64)) | u64::from(is_member) << (bit % 64);
+        for (word, mask) in masks(reg) {
+            let word = &mut self.0.data[word];
+            *word = if is_member { *word | mask } else { *word & !mask };
         }
     }
 
     /// Whether it holds any part of `reg`.
     pub fn touches(&self, reg: Reg) -> bool {
-        bits(reg).any(|bit| self.0.data[bit / 64] >> (bit % 64) & 1 != 0)
+        masks(reg).any(|(word, mask)| self.0.data[word] & mask != 0)
     }
 
     pub fn union(self, other: RegSet) -> RegSet {
@@ -62,11 +62,38 @@ impl PartialEq for RegSet {
     }
 }
 
+/// The words that hold a register's bits, each with those bits.
+#[inline(always)]
+fn masks(reg: Reg) -> impl Iterator<Item = (usize, u64)> {
+    let mut bits = bits(reg);
+    std::iter::from_fn(move || {
+        let (word, first) = (bits.start / 64, bits.start % 64);
+        let count = Some(bits.len().min(64 - first)).filter(|&count| count > 0)?;
+        bits.start += count;
+        Some((word, u64::MAX >> (64 - count) << first))
+    })
+}
+
 fn bits(reg: Reg) -> std::ops::Range<usize> {
     let numbers = reg.numbers();
     match reg.bank {
         Bank::Scalar => numbers,
         Bank::Vector => FIRST_VECTOR + numbers.start..(FIRST_VECTOR + numbers.end).min(WORDS * 64),
         Bank::Accumulator => 0..0,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_range_holds_its_registers_and_no_others() {
+        for (first, count) in [(0, 1), (62, 4), (0, 106), (64, 64), (126, 2)] {
+            let set = RegSet::of(&[Reg::scalar(first, count)]);
+            assert!(set.scalars().map(|reg| reg.first).eq(first..first + count));
+            assert!(set.touches(Reg::scalar(first + count - 1, 2)));
+            assert!(!set.touches(Reg::scalar(first + count, 2)));
+        }
     }
 }

@@ -43,8 +43,8 @@ struct Insertion {
 pub(super) fn run(function: &mut Function<'_>, context: &mut Context<'_, '_>) {
     let Some(profile) = context.setting.options.profile else { return };
     let sampled = |item: &Item<'_>| {
-        let site = profile.site(item.id()?)?;
-        (site.none > 0 && item.inst()?.writes_exec()).then_some(site)
+        item.inst().filter(|inst| inst.writes_exec())?;
+        profile.site(item.id()?).filter(|site| site.none > 0)
     };
     let liveness = LazyCell::new(|| Liveness::new(function));
     let mut insertions = Vec::new();

@@ -89,25 +89,28 @@ fn after_valu(target: Target, first: &Inst, second: &Inst) -> u32 {
         first.writes().iter().filter(is_vector).any(|&r| second.reads_reg(r) || second.writes_reg(r));
     let is_matrix = |inst: &Inst| matches!(inst.class(), Class::Matrix { .. });
     let is_lane = second.class() == Class::Lane;
-    let crosses_lanes = is_dpp(second) || second.opcode().starts_with("v_permlane");
+    let crosses_lanes = || is_dpp(second) || second.opcode().starts_with("v_permlane");
     let reads_flag = second.is_valu() && names_source(second, &["vccz", "execz"]);
     let is_cdna3 = target.cdna() >= 3;
-    let overwrites_input = first.reads().iter().filter(is_vector).any(|&reg| second.writes_reg(reg));
+    let overwrites_input = || first.reads().iter().filter(is_vector).any(|&reg| second.writes_reg(reg));
     let is_accumulator_move =
         first.opcode().starts_with("v_accvgpr") || second.opcode().starts_with("v_accvgpr");
-    let is_late = matches!(first.class(), Class::Vector(Rate::Trans | Rate::DoubleTrans))
-        || !first.modifiers().is_empty()
-        || first.opcode().starts_with("v_cvt_s")
-        || first.opcode().contains("_mixhi_");
+    let is_late = || {
+        matches!(first.class(), Class::Vector(Rate::Trans | Rate::DoubleTrans))
+            || !first.modifiers().is_empty()
+            || first.opcode().starts_with("v_cvt_s")
+            || first.opcode().contains("_mixhi_")
+    };
     longest(&[
         ((feeds_sgpr || sets_exec) && second.is_vmem(), 5),
         (feeds_sgpr && (is_lane || second.opcode().starts_with("v_div_fmas")), 4),
-        (reads_flag || sets_exec && crosses_lanes, 5),
-        (feeds_vgpr && (crosses_lanes || is_matrix(second)), 2),
+        (reads_flag || sets_exec && crosses_lanes(), 5),
+        (feeds_vgpr && (crosses_lanes() || is_matrix(second)), 2),
         (sets_exec && (is_lane || is_matrix(second) || is_accumulator_move), 4),
         // An indexed move may reach any VGPR.
         (
-            is_matrix(first) && (shares_vgpr || overwrites_input || is_matrix(second) || is_gpr_idx(second)),
+            is_matrix(first)
+                && (shares_vgpr || overwrites_input() || is_matrix(second) || is_gpr_idx(second)),
             MATRIX,
         ),
         (shares_vgpr && (is_accumulator_move || first.opcode().starts_with("v_dot")), 3),
@@ -119,7 +122,7 @@ fn after_valu(target: Target, first: &Inst, second: &Inst) -> u32 {
             2,
         ),
         (is_cdna3 && feeds_sgpr && second.is_valu(), 2),
-        (is_cdna3 && shares_vgpr && second.is_valu() && (is_late || is_lane), 1),
+        (is_cdna3 && shares_vgpr && second.is_valu() && (is_late() || is_lane), 1),
     ])
 }
 

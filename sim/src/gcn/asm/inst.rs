@@ -197,6 +197,11 @@ impl Inst {
         self.class
     }
 
+    /// Whether it is an `s_*_saveexec`.
+    pub fn saves_exec(&self) -> bool {
+        self.op.is_some_and(|op| matches!(op.semantics, Semantics::Scalar(_, Form::SaveExec)))
+    }
+
     /// The operands, as written. For a VOPD pair they are the first half's.
     pub fn operands(&self) -> &[Operand] {
         &self.written.operands

@@ -127,7 +127,8 @@ impl Module {
                 _ => continue,
             };
             bytes.clear();
-            bytes.extend(text.bytes().filter(|b| !b.is_ascii_whitespace()).map(|b| b.to_ascii_lowercase()));
+            text.split_ascii_whitespace().for_each(|word| bytes.extend_from_slice(word.as_bytes()));
+            bytes.make_ascii_lowercase();
             bytes.extend_from_slice(end.as_bytes());
             hash.update(&bytes);
         }

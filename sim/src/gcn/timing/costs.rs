@@ -145,7 +145,7 @@ impl Costs {
             Class::Lane => on(Unit::Vector, turn, turn),
             Class::Matrix { .. } if p.matrix_unit == 1 => on(Unit::Matrix, self.pass_cycles(inst), turn),
             Class::Matrix { .. } => on(Unit::Vector, self.pass_cycles(inst), self.pass_cycles(inst)),
-            Class::Scalar if inst.opcode().contains("saveexec") => on(Unit::Scalar, turn, p.saveexec),
+            Class::Scalar if inst.saves_exec() => on(Unit::Scalar, turn, p.saveexec),
             Class::Scalar | Class::ScalarMemory(_) | Class::Mode => on(Unit::Scalar, turn, turn),
             Class::Branch => on(Unit::Branch, turn, turn),
             Class::Lds(access) => {
