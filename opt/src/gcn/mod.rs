@@ -43,7 +43,7 @@ fn rewrite<'m>(source: &Source<'m>, setting: &Setting<'m>, plan: &Plan) -> Optim
             break;
         };
         let start = decisions.len();
-        match source.rigidity.clone().map_or_else(|| Job::open(source, span, setting), Err) {
+        match Job::open(source, span, setting) {
             Ok((job, mut function)) => {
                 decisions.extend(job.run(&mut function, plan));
                 if decisions[start..].iter().any(|decision| decision.verdict.is_change()) {

@@ -21,7 +21,7 @@ const LEAST_GAIN: f64 = 0.001;
 
 pub(super) fn plan<'m>(source: &Source<'m>, setting: &Setting<'m>) -> Plan {
     let mut plan = Plan::default();
-    if setting.options.model.is_compiler() || !setting.has_profile() || source.rigidity.is_some() {
+    if setting.options.model.is_compiler() || !setting.has_profile() {
         return plan;
     }
     for span in &source.functions {

@@ -98,6 +98,14 @@ fn explain_names_the_blocker_and_bounds_the_probability() {
 }
 
 #[test]
+fn explain_judges_no_skip_in_code_that_cannot_move() {
+    let text = format!("s_getpc_b64 s[4:5]\ns_add_u32 s4, s4, 24\n{}", skip_over("v_mov_b32 v0, v1\n"));
+    let code = Code::parse(&text, Some(target("gfx900"))).unwrap();
+    let explanation = explain(&code, &Options::default()).unwrap();
+    assert!(explanation.skips.is_empty() && explanation.unanalysed[0].reason.contains("no code can move"));
+}
+
+#[test]
 fn a_profile_of_other_code_is_refused() {
     let code = |region| {
         Code::parse(&kernel::wrap(&skip_over(region), target("gfx900")), Some(target("gfx900"))).unwrap()

@@ -151,7 +151,8 @@ fn difference_json(found: &Difference) -> Value {
 fn changes(what: &str, all: impl IntoIterator<Item = (String, [u64; 2])>) -> Table {
     let mut all: Vec<_> = all.into_iter().filter(|(_, [a, b])| a != b).collect();
     all.sort_by_key(|&(_, [a, b])| std::cmp::Reverse(a.abs_diff(b)));
-    let row = |(name, [a, b]): (String, [u64; 2])| row![name, a, b, b as f64 - a as f64];
+    let row =
+        |(name, [a, b]): (String, [u64; 2])| row![name, a, b, Cell::Change(b.wrapping_sub(a).cast_signed())];
     Table::new([what, "A", "B", "change"]).with_rows(all.into_iter().take(MAX_PLACES).map(row))
 }
 

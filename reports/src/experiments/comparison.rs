@@ -3,7 +3,7 @@
 use wavetune_opt::{Model, Options, Param, Strategy};
 
 use super::record::{INPUT, LLVM, Record, Variant};
-use super::saving::Saving;
+use super::saving::{Saving, Verdict};
 use super::sensitivity::{self, Sensitivity};
 use super::subject::Subject;
 use super::variants::Variants;
@@ -60,6 +60,9 @@ pub fn compare(setup: &Setup, case: &Case, request: &Request) -> Result<Comparis
         drop_wrong_llvm(&mut record);
     }
     let mut comparison = Comparison { record, main: main.into(), sensitivity: None };
+    if comparison.saving().is_some_and(|saving| saving.verdict() == Verdict::Slower) {
+        comparison.record.notes.extend(subject.mistraining());
+    }
     if let Some(saving) = comparison.saving().filter(|_| request.sensitivity) {
         let pair = [comparison.record.baseline(), comparison.main()].map(|one| variants.program(one.build));
         comparison.sensitivity = sensitivity::probe(&subject, pair, saving)?;

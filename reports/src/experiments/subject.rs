@@ -2,13 +2,16 @@
 
 use rayon::prelude::*;
 use wavetune_opt::{Model, Optimized, Options, Pass, Strategy};
-use wavetune_sim::{Code, Cycles, Machine, Profile, Target};
+use wavetune_sim::{Code, Cycles, Machine, Profile, SiteKind, Target};
 use wavetune_workloads::{Input, Instance};
 
 use super::bench::Bench;
 use super::record::{LLVM, Training};
 use super::{Case, Program, Setup};
 use crate::failure::Result;
+
+/// The difference between two probabilities that is worth a note.
+const UNLIKE: f64 = 0.25;
 
 pub struct Subject<'a> {
     pub setup: &'a Setup,
@@ -97,6 +100,27 @@ impl<'a> Subject<'a> {
         let found =
             wavetune_opt::search(&self.input.code, options, |all| all.par_iter().map(cycles).collect());
         found.map_err(|error| self.input.locate(error))
+    }
+
+    /// Says where the profile is most unlike the measured input, if waves enter a region far more on one.
+    pub fn mistraining(&self) -> Option<String> {
+        self.other_instance.as_ref()?;
+        let (launches, mut memory) = (&self.instance.launches, self.instance.memory.clone());
+        let real = self.input.code.profile(launches, &mut memory, &self.setup.run).ok()?;
+        let branches = real.sites().iter().filter(|site| site.kind == SiteKind::Branch);
+        let unlike = branches.filter_map(|site| {
+            let (sampled, real) =
+                (self.profile.site(site.inst)?.wave_probability()?, site.wave_probability()?);
+            let gap = (sampled - real).abs();
+            (gap > UNLIKE).then_some((gap * site.visits() as f64, site.line, sampled, real))
+        });
+        let (_, line, sampled, real) = unlike.max_by(|a, b| a.0.total_cmp(&b.0))?;
+        Some(format!(
+            "the profile is unlike the measured input: after line {line}, {:.0}% of waves enter against {:.0}%; \
+             see --train",
+            sampled * 100.0,
+            real * 100.0
+        ))
     }
 
     pub fn bench(&self) -> Bench<'_> {

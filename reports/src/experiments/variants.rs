@@ -3,6 +3,7 @@
 use hashbrown::HashMap;
 use rayon::prelude::*;
 use wavetune_opt::{Model, Optimized, Options, Pass};
+use wavetune_sim::gcn::Flow;
 use wavetune_sim::{Code, SiteKind};
 
 use super::Program;
@@ -50,7 +51,8 @@ impl<'s> Variants<'s> {
         };
         let (real, bench) = (Program::from(real), self.subject.bench());
         if bench.results(&real).ok() == bench.results(input).ok() {
-            self.notes.push(format!("`{name}` is llc's own code, whose branches differ from LLVM 22's rule"));
+            self.notes
+                .push(format!("`{name}` is llc's own code, whose branches differ from our copy of its rule"));
             self.add_program(name, real);
         } else {
             self.notes
@@ -158,9 +160,10 @@ impl<'s> Variants<'s> {
     }
 }
 
-fn branches(code: &Code) -> Vec<&str> {
+/// Each conditional branch, with its target.
+fn branches(code: &Code) -> Vec<Flow<'_>> {
     let Code::Gcn(module) = code else { return Vec::new() };
-    module.insts().map(|(_, _, inst)| inst.opcode()).filter(|name| name.starts_with("s_cbranch")).collect()
+    module.insts().map(|(_, _, inst)| inst.flow()).filter(|flow| matches!(flow, Flow::Branch(..))).collect()
 }
 
 fn fault(failure: Failure) -> Result<Measurement> {

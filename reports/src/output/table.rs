@@ -10,6 +10,8 @@ pub enum Cell {
     Empty,
     Text(String),
     Count(u64),
+    /// The difference between two counts.
+    Change(i64),
     Number(f64),
     /// A share, where 1 is 100%. It is stored in files as a percentage.
     Percent(f64),
@@ -32,6 +34,8 @@ impl Cell {
             Cell::Empty => String::new(),
             Cell::Text(text) => text.clone(),
             Cell::Count(count) => grouped(*count),
+            Cell::Change(change @ ..0) => format!("-{}", grouped(change.unsigned_abs())),
+            Cell::Change(change) => grouped(change.unsigned_abs()),
             Cell::Number(number) => rounded(*number, 3).to_string(),
             Cell::Percent(share) => percent(*share),
         }
@@ -42,6 +46,7 @@ impl Cell {
             Cell::Empty => Value::Null,
             Cell::Text(ref text) => text.as_str().into(),
             Cell::Count(count) => count.into(),
+            Cell::Change(change) => change.into(),
             Cell::Number(number) if number.fract() == 0.0 && number.abs() < 1e15 => (number as i64).into(),
             Cell::Number(number) => rounded(number, 9).into(),
             Cell::Percent(share) => rounded(share * 100.0, 4).into(),

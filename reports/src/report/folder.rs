@@ -57,7 +57,7 @@ impl Report {
             let cases = if all == 1 { "The".into() } else { format!("In {idle} of {all} cases the") };
             self.summary.text(format!(
                 "{cases} grid is too small to fill the chip, so few waves hide a branch's latency. For \
-                 savings at full occupancy, use a larger grid or --set chip.compute_units=2."
+                 savings at full occupancy, use a larger grid, or lower chip.compute_units with --set."
             ));
         }
     }

@@ -127,6 +127,20 @@ fn a_note_says_why_llvm_has_no_r600_row() {
 }
 
 #[test]
+fn a_loss_from_an_unlike_profile_is_explained() {
+    let folder = Folder::new();
+    folder.write(
+        "guard.s",
+        crate::GUARD.replace("\tv_add_u32_e32 v1, 3, v1\n", &"v_add_u32 v1, 3, v1\n".repeat(200)),
+    );
+    let workload = WORKLOAD.replace(", expect = \"want.bin\"", "");
+    folder.write("train.toml", &workload);
+    folder.write("guard.toml", workload.replace("9, 9, 3", "9, 9, 9"));
+    let text = folder.ok("compare guard.toml --train train.toml --model llvm-pgo --param not_taken_cost=100");
+    assert_has(&text, &["slower", "after line 19, 100% of waves enter against 0%"]);
+}
+
+#[test]
 #[ignore = "needs LLVM"]
 fn a_branch_hint_is_in_the_baseline() {
     let folder = Folder::new();

@@ -13,6 +13,7 @@ const UNRESOLVED: BlockId = BlockId(u32::MAX);
 impl<'m> Source<'m> {
     /// The control-flow graph of one function, with the profile's counts on its branches.
     pub fn function(&self, span: &Span<'m>, profile: Option<&Profile>) -> Result<Function<'m>, Flaw> {
+        self.rigidity.clone().map_or(Ok(()), Err)?;
         let mut builder = Builder {
             source: self,
             profile,
@@ -35,6 +36,7 @@ impl<'m> Source<'m> {
             blocks: builder.finish()?,
             label_prefix: format!("{}{}_", self.label_prefix, span.lines.start),
             edits: 0,
+            inline_asm: self.inline_asm.clone(),
         };
         for block in (0..function.blocks.len() as u32).map(BlockId) {
             for successor in function[block].successors() {

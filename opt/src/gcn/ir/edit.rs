@@ -118,7 +118,7 @@ impl<'m> Function<'m> {
     /// A new instruction that takes over the line number and the comment of an old one.
     pub fn in_place_of(&self, old: Option<&Item<'m>>, text: &str, number: LineNumber) -> Item<'m> {
         let number = old.map_or(number, Item::number);
-        match old.and_then(Item::comment) {
+        match old.and_then(lasting_comment) {
             Some(comment) => self.instruction(&format!("{text} {comment}"), number),
             None => self.instruction(text, number),
         }
@@ -126,7 +126,7 @@ impl<'m> Function<'m> {
 
     /// The comment of a deleted instruction, as a line of its own.
     pub fn comment_of(&self, old: &Item<'m>) -> Option<Item<'m>> {
-        old.comment().map(|comment| self.instruction(comment, old.number()))
+        lasting_comment(old).map(|comment| self.instruction(comment, old.number()))
     }
 
     pub(super) fn block_mut(&mut self, block: BlockId) -> &mut Block<'m> {
@@ -191,4 +191,9 @@ impl<'m> Function<'m> {
             self.block_mut(next).previous = Some(block);
         }
     }
+}
+
+/// A hint holds only for the branch that it was written on.
+fn lasting_comment<'i>(item: &'i Item<'_>) -> Option<&'i str> {
+    item.comment().filter(|_| item.hint().is_none())
 }

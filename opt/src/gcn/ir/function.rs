@@ -1,6 +1,7 @@
 //! Blocks, edges and layout.
 
 use std::ops::Index;
+use std::rc::Rc;
 
 use smallvec::SmallVec;
 use wavetune_sim::gcn::{Class, Condition, Inst, Line, Resources};
@@ -222,6 +223,7 @@ pub(crate) struct Function<'m> {
     /// The start of every label that is made for this function.
     pub(super) label_prefix: String,
     pub(super) edits: u64,
+    pub(super) inline_asm: Rc<[LineNumber]>,
 }
 
 impl<'m> Function<'m> {
@@ -267,6 +269,11 @@ impl<'m> Function<'m> {
             addresses[block.index()] = Some((start.unwrap_or(address), address));
         }
         addresses
+    }
+
+    /// Whether an input line is inline assembly, which is its author's to tune and not a compiler's.
+    pub fn is_inline_asm(&self, line: LineNumber) -> bool {
+        self.inline_asm.partition_point(|&mark| mark < line) % 2 == 1
     }
 
     pub fn has_barrier(&self) -> bool {

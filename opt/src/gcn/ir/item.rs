@@ -95,6 +95,16 @@ impl<'m> Item<'m> {
     pub fn opens_inline_asm(&self) -> bool {
         self.remark() == Some("ASMSTART")
     }
+
+    pub fn closes_inline_asm(&self) -> bool {
+        self.remark() == Some("ASMEND")
+    }
+
+    /// The probability that branch weights gave a skip in LLVM, from the comment `; probability P`.
+    pub fn hint(&self) -> Option<f64> {
+        let (_, rest) = self.comment()?.split_once("; probability ")?;
+        rest.split_whitespace().next()?.parse().ok().filter(|probability| (0.0..=1.0).contains(probability))
+    }
 }
 
 /// What the passes ask of an instruction.

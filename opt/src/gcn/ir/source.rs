@@ -1,10 +1,11 @@
 //! Finding the functions of a file.
 
 use std::ops::Range;
+use std::rc::Rc;
 
 use hashbrown::{HashMap, HashSet};
-use wavetune_sim::InstId;
 use wavetune_sim::gcn::{Flow, Inst, Line, Module, Resources, Statement, Value};
+use wavetune_sim::{InstId, LineNumber};
 
 use super::{Flaw, Item};
 
@@ -23,7 +24,7 @@ pub(crate) struct Source<'m> {
     pub module: &'m Module,
     pub functions: Vec<Span<'m>>,
     /// Why no instruction of the file may move, if that is so.
-    pub rigidity: Option<Flaw>,
+    pub(super) rigidity: Option<Flaw>,
     /// Whether a compiler signed the file.
     pub is_signed: bool,
     pub(super) items: Vec<Item<'m>>,
@@ -34,6 +35,8 @@ pub(crate) struct Source<'m> {
     pub(super) entries: HashSet<&'m str>,
     pub(super) kernels: HashSet<&'m str>,
     pub(super) resources: HashMap<&'m str, Resources>,
+    /// The lines that open and close each piece of inline assembly, in order.
+    pub(super) inline_asm: Rc<[LineNumber]>,
     /// No label of the file starts like this.
     pub(super) label_prefix: String,
 }
@@ -52,6 +55,7 @@ impl<'m> Source<'m> {
             entries: HashSet::new(),
             kernels: HashSet::new(),
             resources: module.resources().into_iter().collect(),
+            inline_asm: Rc::default(),
             label_prefix: String::new(),
         };
         let (mut branches, mut pc_reads) = (Vec::new(), Vec::new());
@@ -65,6 +69,13 @@ impl<'m> Source<'m> {
             pc_reads.extend(inst.filter(|inst| inst.opcode().starts_with("s_getpc")).map(|_| index));
         }
         source.branch_targets = branches.iter().map(|&(_, label)| label).collect();
+        let mut is_open = false;
+        let toggles = |item: &&Item<'_>| {
+            let toggles = if is_open { item.closes_inline_asm() } else { item.opens_inline_asm() };
+            is_open ^= toggles;
+            toggles
+        };
+        source.inline_asm = source.items.iter().filter(toggles).map(Item::number).collect();
         source.functions = source.find_functions(&branches);
         if let Some(index) = pc_reads.into_iter().find(|&index| source.adds_number_to_pc(index)) {
             let reason = "the file adds a plain number to the program counter, so no code can move";

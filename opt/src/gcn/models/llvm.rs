@@ -36,16 +36,13 @@ pub(super) fn judge<'m>(
     };
     let probability = match skip.samples(function) {
         (entered, visits @ 1..) if model == Model::LlvmPgo => smoothed(entered, visits),
-        _ => hint(&skip.branch(function).item)
+        _ => skip
+            .branch(function)
+            .item
+            .hint()
             .unwrap_or_else(|| setting.options.params.get(Param::Probability, setting.target)),
     };
     Ok(formula(bundles.iter().map(bundle_cost).sum(), probability, setting))
-}
-
-/// The probability that the source's branch weights gave LLVM, from the comment `; probability P`.
-fn hint(skip: &Item<'_>) -> Option<f64> {
-    let (_, rest) = skip.comment()?.split_once("; probability ")?;
-    rest.split_whitespace().next()?.parse().ok().filter(|probability| (0.0..=1.0).contains(probability))
 }
 
 /// Removes when `cost <= P(cost + not taken) + (1 - P) taken`, where P is the chance of entering.

@@ -60,6 +60,7 @@ impl<'c, 'a> Judge<'c, 'a> {
     pub fn judge<'m>(&self, function: &Function<'m>, skip: SkipSite) -> (Opinion, Option<EmptyRun<'m>>) {
         let model = self.setting.options.model;
         let judged = match &self.hardware {
+            _ if skip.is_inline_asm(function) => Err(Obstacle::general("it is in inline assembly")),
             Some(hardware) => self
                 .prove(function, skip)
                 .map(|run| (measured::judge(function, skip, &run, hardware, self.setting), Some(run))),

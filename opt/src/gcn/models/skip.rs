@@ -29,6 +29,10 @@ impl SkipSite {
         function[self.block].branch().expect("a skip site ends in a branch")
     }
 
+    pub fn is_inline_asm(self, function: &Function<'_>) -> bool {
+        function.is_inline_asm(self.branch(function).item.number())
+    }
+
     /// The sampled visits that entered the region, and all of them.
     pub fn samples(self, function: &Function<'_>) -> (u64, u64) {
         let counts = self.branch(function).counts;

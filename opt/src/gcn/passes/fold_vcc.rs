@@ -81,6 +81,9 @@ fn find_and(function: &Function<'_>, block: BlockId, is_llvm: bool) -> Result<An
         _ => None,
     };
     let mask = mask.ok_or("VCC is not an AND of EXEC")?.clone();
+    if function.is_inline_asm(items[index].number()) {
+        return Err("the AND is in inline assembly");
+    }
     let between = &items[index + 1..];
     if is_llvm && llvm_length(between) > LLVM_REACH {
         return Err("more than three instructions follow the AND");
@@ -123,6 +126,9 @@ fn evaluate(function: &Function<'_>, and: &And) -> Result<(Vcc, Option<usize>), 
         .iter()
         .rposition(|item| item.inst().is_some_and(|inst| inst.writes_reg(mask)))
         .ok_or(UNKNOWN)?;
+    if function.is_inline_asm(items[index].number()) {
+        return Err("the mask is set in inline assembly");
+    }
     let writer = items[index].inst().filter(|inst| inst.writes().contains(&mask)).ok_or(UNKNOWN)?;
     let since = || items[index + 1..].iter().filter_map(Item::inst);
     if mask == vcc && !and.inverts && writer.opcode().starts_with("v_cmp_") && !since().any(Inst::writes_exec)

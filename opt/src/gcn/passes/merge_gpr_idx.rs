@@ -36,7 +36,9 @@ pub(super) fn run(function: &mut Function<'_>, context: &mut Context<'_, '_>) {
                 continue;
             };
             let (line, between) = (items[pair[1]].number(), pair[0] + 1..pair[1]);
-            match objection(first, second, &items[between.clone()]) {
+            let is_inline = pair.iter().any(|&on| function.is_inline_asm(items[on].number()));
+            let inline = is_inline.then(|| "a bracket is in inline assembly".into());
+            match inline.or_else(|| objection(first, second, &items[between.clone()])) {
                 Some(reason) => drop(context.record(line, Verdict::Blocked, reason)),
                 None => {
                     deleted.extend(between.filter(|index| has(index, OFF)).chain([pair[1]]));

@@ -89,7 +89,7 @@ fn remove_needless(function: &mut Function<'_>, context: &Context<'_, '_>) -> Ve
     for block in function.layout().collect::<Vec<_>>() {
         let Some(skip) = SkipSite::at(function, block).filter(|_| nonzero.has_lanes(block)) else { continue };
         let (line, visits) = (skip.branch(function).item.number(), skip.samples(function).1);
-        if context.planned(line) == Some(false) {
+        if context.planned(line) == Some(false) || skip.is_inline_asm(function) {
             continue;
         }
         let saving = if skip.is_out_of_line { 0 } else { context.setting.costs.not_taken() };
