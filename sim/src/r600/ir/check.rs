@@ -122,7 +122,14 @@ impl Function {
                     .zip(&program.lines)
                     .try_for_each(|(cf, &line)| clause(cf, line, generation))?;
             }
-            Body::Graph(graph) => graph.blocks.iter().try_for_each(block)?,
+            Body::Graph(graph) => {
+                graph.blocks.iter().try_for_each(block)?;
+                let tested = graph.blocks.iter().filter_map(|block| match block.exit {
+                    Exit::Branch { condition, .. } => Some(u32::from(condition.number()) + 1),
+                    _ => None,
+                });
+                self.resources.registers = tested.fold(self.resources.registers, u32::max);
+            }
         }
         let named = self.insts().map(|inst| inst.registers()).max().unwrap_or(0);
         // T0 and T1 hold the ids.
