@@ -178,12 +178,17 @@ impl Profile {
         let malformed = |e: serde_json::Error| {
             Error::syntax(LineNumber(e.line().max(1) as u32), format!("not a profile: {e}"))
         };
-        let Header { format } = serde_json::from_str(text).map_err(malformed)?;
+        let profile = serde_json::from_str::<Profile>(text);
+        // A newer file may well have other keys.
+        let format = match &profile {
+            Ok(profile) => profile.format,
+            Err(_) => serde_json::from_str::<Header>(text).map_err(malformed)?.format,
+        };
         if format != FORMAT {
             let message = format!("the profile has format {format}, and this version reads format {FORMAT}");
             return Err(Error::Invalid(message));
         }
-        let mut profile: Profile = serde_json::from_str(text).map_err(malformed)?;
+        let mut profile = profile.map_err(malformed)?;
         let is_impossible = |site: &&Site| {
             site.taken > site.visits()
                 || site.longest_none.max(site.longest_taken) > site.longest_visits

@@ -43,7 +43,10 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<String> {
     let text = match bytes {
         [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
         [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
-        [0xef, 0xbb, 0xbf, rest @ ..] | rest => String::from_utf8_lossy(rest).into_owned(),
+        [0xef, 0xbb, 0xbf, rest @ ..] | rest => {
+            // The strict check is many times faster.
+            str::from_utf8(rest).map_or_else(|_| String::from_utf8_lossy(rest).into_owned(), str::to_owned)
+        }
     };
     if text.contains('\0') {
         return Err(Error::bad("the file is not text: it holds zero bytes; save it as UTF-8"));

@@ -139,6 +139,22 @@ fn a_pass_that_would_put_a_branch_out_of_range_is_undone() {
     assert!(optimized.code.to_string() == code.to_string());
 }
 
+#[test]
+fn a_rare_block_of_a_long_kernel_moves_only_as_far_as_a_branch_reaches() {
+    let rare = "s_mov_b32 s20, 200\n.Lloop:\ns_cmp_eq_u32 s20, 999\ns_cbranch_scc0 .Lon\ns_sleep 1\n.Lon:\n\
+                s_sub_u32 s20, s20, 1\ns_cbranch_scc0 .Lloop\n";
+    let filler = "v_mov_b32 v1, 0x12345\n".repeat(1000);
+    let rest: String = (0..17).map(|n| format!("s_cbranch_scc0 .L{n}\n{filler}.L{n}:\n")).collect();
+    let code = Code::parse(&kernel::wrap(&format!("{rare}{rest}"), target("gfx900")), Some(target("gfx900")));
+    let (code, mut options) = (code.unwrap(), Options::default());
+    let profile = kernel::profile(&code, 1);
+    options.profile = Some(&profile);
+    let text = optimize(&code, &options).unwrap().code.to_string();
+    let (before, _) = text.split_once("s_sleep").unwrap();
+    // Each of those moves has eight bytes, and a branch reaches 2^15 words.
+    assert!((1..(4 << 15) / 8).contains(&before.matches("0x12345").count()));
+}
+
 /// Of 128 waves only the last 16 enter the region.
 fn rarely_entered(region: &str) -> (Code, Profile) {
     let text = format!(

@@ -1,7 +1,5 @@
 //! Which of the SGPRs, VCC, SCC, EXEC and M0 may still be read.
 
-use std::collections::BTreeSet;
-
 use wavetune_sim::gcn::{Bank, Class, Inst, Reg};
 
 use super::RegSet;
@@ -29,12 +27,14 @@ impl Liveness {
             effects[block.index()] = (read, passed);
             liveness.0[block.index()] = read;
         }
-        let mut work = BTreeSet::from_iter(blocks);
-        while let Some(block) = work.pop_last() {
+        let (mut work, mut is_due) = (blocks, vec![true; function.block_count()]);
+        while let Some(block) = work.pop() {
+            is_due[block.index()] = false;
             let (read, passed) = effects[block.index()];
             let live = liveness.after(function, block).intersection(passed).union(read);
             if std::mem::replace(&mut liveness.0[block.index()], live) != live {
-                work.extend(function[block].predecessors());
+                let predecessors = function[block].predecessors().iter();
+                work.extend(predecessors.filter(|from| !std::mem::replace(&mut is_due[from.index()], true)));
             }
         }
         liveness

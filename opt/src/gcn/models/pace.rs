@@ -6,7 +6,7 @@
 
 use super::Hardware;
 use crate::gcn::context::Setting;
-use crate::gcn::ir::{Counts, Function, Mix};
+use crate::gcn::ir::{Counts, Function, Item, Mix};
 
 /// The longest waves are few, so the others always keep some say.
 const MOST_SHARE: f64 = 0.9;
@@ -19,9 +19,12 @@ pub(crate) fn count_longest_waves(
     let Some(profile) = setting.options.profile.filter(|_| !setting.options.model.is_compiler()) else {
         return;
     };
-    let items = function.layout().flat_map(|block| function[block].all_items());
-    let sites = items.filter_map(|item| profile.site(item.id()?));
+    let ids = || function.layout().flat_map(|block| function[block].all_items()).filter_map(Item::id);
+    let Some((first, last)) = ids().next().zip(ids().last()) else { return };
+    let sites = &profile.sites()[profile.sites().partition_point(|site| site.inst < first)..];
     let (all, longest) = sites
+        .iter()
+        .take_while(|site| site.inst <= last)
         .fold((0.0, 0.0), |sums, site| (sums.0 + site.visits() as f64, sums.1 + site.longest_visits as f64));
     if longest == 0.0 {
         return;

@@ -34,6 +34,8 @@ const INERTIA: f64 = 1.1;
 const FORCED: f64 = 1e14;
 /// The share of the function's time that a move must save.
 const LEAST_GAIN: f64 = 0.001;
+/// A branch reaches 128 KiB. In a function of over three such stretches, each block stays within its own.
+const STRETCH: u64 = 32 << 10;
 
 /// How a block was left before the pass.
 struct Ending {
@@ -143,8 +145,22 @@ fn choose_order(
     let improver = Improver { edges: &edges, end: blocks.len() - usize::from(runs_off), least };
     let chained = Chains::new(function, &blocks, links).order();
     let other = (chained != blocks).then(|| improver.improve(chained, &mut cycles));
-    let (order, best) = improver.improve(blocks, &mut cycles);
-    other.filter(|other| other.1 < best - least).map_or(order, |other| other.0)
+    let (order, best) = improver.improve(blocks.clone(), &mut cycles);
+    let order = other.filter(|other| other.1 < best - least).map_or(order, |other| other.0);
+    match within_reach(function, &order) {
+        Some(near) if cycles(&near) < cycles(&blocks) - least => near,
+        Some(_) => blocks,
+        None => order,
+    }
+}
+
+/// As much of an order as keeps each block in its stretch, if the function is long enough to need that.
+fn within_reach(function: &Function<'_>, order: &[BlockId]) -> Option<Vec<BlockId>> {
+    let addresses = function.addresses();
+    addresses.iter().flatten().find(|&&(_, end)| end > 3 * STRETCH)?;
+    let mut order = order.to_vec();
+    order.sort_by_key(|block| addresses[block.index()].map(|(start, _)| start / STRETCH));
+    Some(order)
 }
 
 fn falls_to(function: &Function<'_>, block: BlockId) -> Option<BlockId> {
