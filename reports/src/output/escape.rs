@@ -14,7 +14,8 @@ pub fn printable(text: &str) -> String {
         c if is_unprintable(c) => char::REPLACEMENT_CHARACTER,
         c => c,
     };
-    text.chars().map(replace).collect()
+    let is_plain = text.bytes().all(|byte| matches!(byte, b' '..=b'~'));
+    if is_plain { text.into() } else { text.chars().map(replace).collect() }
 }
 
 /// A line of code, with its tabs widened and any byte-order mark dropped.

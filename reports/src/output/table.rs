@@ -1,7 +1,7 @@
 //! Rows of typed cells, which become CSV, JSON or aligned text.
 
-use comfy_table::{CellAlignment, presets};
 use serde_json::{Map, Value};
+use unicode_width::UnicodeWidthStr;
 
 use super::{escape, grouped, percent, rounded};
 
@@ -138,26 +138,38 @@ impl Table {
         self.rows.iter().map(|row| keys().zip(row.iter().map(Cell::to_json)).collect::<Map<_, _>>()).collect()
     }
 
+    /// A table crate would take longer over `explain`'s thousands of tables than the analysis does.
     pub fn to_text(&self) -> String {
-        let mut table = comfy_table::Table::new();
-        table.load_style(presets::NOTHING);
-        if self.columns.iter().any(|name| !name.is_empty()) {
-            table.set_header(self.columns.iter().map(|name| escape::printable(name)));
-        }
-        table.add_rows(self.rows.iter().map(|row| row.iter().map(|cell| escape::printable(&cell.display()))));
-        for (index, column) in table.column_iter_mut().enumerate() {
-            column.set_padding((0, 2));
-            if self.is_numeric(index) {
-                column.set_cell_alignment(CellAlignment::Right);
+        let has_header = self.columns.iter().any(|name| !name.is_empty());
+        let header = has_header.then(|| self.columns.iter().map(|name| escape::printable(name)).collect());
+        let rows =
+            self.rows.iter().map(|row| row.iter().map(|cell| escape::printable(&cell.display())).collect());
+        let rows: Vec<Vec<String>> = header.into_iter().chain(rows).collect();
+        let width = |column: usize| rows.iter().map(|row| row[column].width()).fold(1, usize::max);
+        let columns: Vec<_> = (0..self.columns.len()).map(|c| (width(c), self.is_numeric(c))).collect();
+        let mut text = String::new();
+        for row in &rows {
+            for (cell, &(width, is_numeric)) in row.iter().zip(&columns) {
+                let padding = " ".repeat(width - cell.width());
+                text.extend(if is_numeric { [&*padding, cell, "  "] } else { [cell, &*padding, "  "] });
             }
+            text.truncate(text.trim_end_matches(' ').len());
+            text.push('\n');
         }
-        table.trim_fmt() + "\n"
+        text
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn text_aligns_by_the_width_on_a_terminal() {
+        let table =
+            Table::new(["name", "n", "why"]).with_rows([row!["核函数", 1000_u64, ""], row!["é", 1_u64, "x"]]);
+        assert_eq!(table.to_text(), "name        n  why\n核函数  1,000\né           1  x\n");
+    }
 
     #[test]
     fn csv_guards_text_and_leaves_numbers_alone() {
