@@ -15,7 +15,7 @@ wavetune() {
 
 # Fills a corpus with valid inputs to start from.
 seed() {
-    local corpus=corpus/$1 files=("../tests/hostile/inputs/$1"/*)
+    local kernel target file corpus=corpus/$1 files=("../tests/hostile/inputs/$1"/*)
     mkdir -p "$corpus"
     case $1 in
     gcn_assembly) files+=("$generated"/gfx*/{collatz,reduce,sortnet}.s "$binaries/tables.s" "$samples/guard.s") ;;
@@ -25,7 +25,7 @@ seed() {
         cat "$binaries/tables.hsaco" <(printf '\n--listing--\n') "$binaries/tables.lst" >"$corpus/linked"
         ;;
     r600_text)
-        for name in collatz histogram sortnet; do wavetune opt $name --target cypress -o "$corpus/$name"; done
+        for kernel in collatz histogram sortnet; do wavetune opt $kernel --target cypress -o "$corpus/$kernel"; done
         ;;
     r600_mir) files+=("$generated"/c*/{collatz,glob,reduce}.mir) ;;
     r600_object) files+=("$generated"/c*/*.o) ;;

@@ -21,7 +21,7 @@ type Pair = [Word; 2];
 const ZERO: Word = Word::Const(0);
 const ONES: Word = Word::Const(u32::MAX);
 /// Growing the table costs more than a short evaluation does.
-const USUAL_TERMS: usize = 56;
+const USUAL_TERMS: usize = 100;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 enum Term {

@@ -83,7 +83,7 @@ fn has_short_form(inst: &Inst) -> bool {
 
 /// Whether one operand is always encoded as a literal.
 fn takes_constant(mnemonic: &str) -> bool {
-    ["madak", "madmk", "fmaak", "fmamk"].iter().any(|part| mnemonic.contains(part))
+    mnemonic.split('_').any(|part| matches!(part, "madak" | "madmk" | "fmaak" | "fmamk"))
 }
 
 fn has_literal(inst: &Inst) -> bool {

@@ -130,8 +130,8 @@ pub(super) fn scan(text: &str) -> Result<Vec<Piece<'_>>, Error> {
     let mut in_comment = false;
     for (index, mut text) in text.lines().enumerate() {
         let number = LineNumber(index as u32 + 1);
-        let starts =
-            |name: &str| text.trim_start().get(..name.len()).is_some_and(|w| w.eq_ignore_ascii_case(name));
+        let words = text.trim_start();
+        let starts = |name: &str| words.get(..name.len()).is_some_and(|w| w.eq_ignore_ascii_case(name));
         if raw_until.is_some_and(|(end, _)| !starts(end)) {
             pieces.push(Piece { number, text: text.into(), code: "".into() });
             continue;

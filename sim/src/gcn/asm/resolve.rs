@@ -99,6 +99,9 @@ impl Piece<'_> {
 
 /// The name and the expression of `.set name, expression` or `name = expression`.
 fn assignment(code: &str) -> Option<(&str, &str)> {
+    if !code.starts_with('.') && !code.contains('=') {
+        return None;
+    }
     let (word, rest) = code.split_at(code.find(|c| !is_name_char(c))?);
     if [".set", ".equ"].iter().any(|directive| word.eq_ignore_ascii_case(directive)) {
         // The assembler's own symbols also change with each instruction.
