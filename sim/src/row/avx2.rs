@@ -55,13 +55,6 @@ pub(super) fn merge(into: &mut Row, from: &Row, mask: u64) {
 
 #[target_feature(enable = "avx2")]
 #[inline]
-pub(super) fn expand(into: &mut Row, mask: u64, wide: bool) {
-    let into: &mut Vectors = cast_mut(&mut into.0);
-    each_vector!(mask, wide, |index, on| into[index] = _mm256_srai_epi32(cast(on), 31));
-}
-
-#[target_feature(enable = "avx2")]
-#[inline]
 pub(super) fn mask(flags: &Row, wide: bool) -> u64 {
     let flags: &Vectors = cast_ref(&flags.0);
     let half = |first: usize| {

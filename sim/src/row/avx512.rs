@@ -22,17 +22,6 @@ pub(super) fn merge(into: &mut Row, from: &Row, mask: u64) {
     }
 }
 
-#[target_feature(enable = "avx512f")]
-#[inline]
-pub(super) fn expand(into: &mut Row, mask: u64, wide: bool) {
-    let into: &mut Vectors = cast_mut(&mut into.0);
-    let flags = |index: usize| _mm512_maskz_set1_epi32((mask >> (16 * index)) as u16, -1);
-    (into[0], into[1]) = (flags(0), flags(1));
-    if wide {
-        (into[2], into[3]) = (flags(2), flags(3));
-    }
-}
-
 #[target_feature(enable = "avx512f,avx512dq")]
 #[inline]
 pub(super) fn mask(flags: &Row, wide: bool) -> u64 {

@@ -47,7 +47,7 @@ pub(crate) trait Output {
     fn write(self, low: &mut u32, high: &mut u32, flag: &mut u32);
 }
 
-/// A lane's bit of a mask, as a source. In a row it is 0 or all ones.
+/// A lane's bit of a mask, as a source.
 #[derive(Clone, Copy)]
 pub(crate) struct Flag(pub bool);
 

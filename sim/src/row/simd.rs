@@ -2,7 +2,13 @@
 //! `unsafe`.
 #![allow(unsafe_code)]
 
-use super::{Panel, Row, RowOp, Sources, Survey, TILE, Tile, active_lanes, first_lane, flag, lane_count};
+use std::sync::LazyLock;
+
+use super::operation::HostRoutine;
+use super::{
+    Operands, Panel, Registers, Routine, Row, RowOp, Survey, TILE, Tile, VectorOp, active_lanes, first_lane,
+    flag, lane_count,
+};
 
 /// Returns the result of a function that demands no more than the features of a level, if the host has them.
 macro_rules! prefer {
@@ -29,10 +35,60 @@ enum Level {
 }
 
 /// Which loops to use. It holds only a level that the host has.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Simd(Level);
 
+/// A function for each path. Those for the host's features demand no more than their level's.
+#[derive(Clone, Copy, Debug)]
+#[cfg_attr(not(target_arch = "x86_64"), allow(dead_code))]
+pub(crate) struct Compiled<F, Host> {
+    pub portable: F,
+    pub avx2: Host,
+    pub avx512: Host,
+}
+
+/// An operation with its operands, on a path that the host has.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub(crate) struct Call {
+    routine: HostRoutine,
+    pub operands: Operands,
+}
+
+impl Call {
+    pub fn new(routine: Routine, operands: Operands) -> Call {
+        Call { routine, operands }
+    }
+
+    /// Runs these in turn, with `exec` as the lanes that are on. Each routine passes on the rest.
+    #[inline(always)]
+    pub fn run_all(calls: &[Call], registers: &mut Registers, exec: u64) {
+        if let [call, rest @ ..] = calls {
+            // SAFETY: the routine is safe, or `Simd::call` chose it for features that the host has.
+            unsafe { (call.routine)(registers, &call.operands, rest, exec) }
+        }
+    }
+}
+
 impl Simd {
+    pub const PORTABLE: Simd = Simd(Level::Portable);
+
+    /// The path of code that is compiled for these features, and so knows that the host has them.
+    #[cfg(target_arch = "x86_64")]
+    #[target_feature(enable = "avx2,fma,bmi1,bmi2,lzcnt,popcnt,f16c")]
+    #[inline]
+    pub fn avx2() -> Simd {
+        Simd(Level::Avx2)
+    }
+
+    #[cfg(target_arch = "x86_64")]
+    #[target_feature(enable = "avx2,fma,bmi1,bmi2,lzcnt,popcnt,f16c")]
+    #[target_feature(enable = "avx512f,avx512bw,avx512cd,avx512dq,avx512vl")]
+    #[inline]
+    pub fn avx512() -> Simd {
+        Simd(Level::Avx512)
+    }
+
     /// Every path that the host can run, slowest first.
     pub fn all() -> impl Iterator<Item = Simd> {
         #[cfg(target_arch = "x86_64")]
@@ -56,21 +112,33 @@ impl Simd {
 
     /// The fastest path that the host has, or the portable one if not `wanted`.
     pub fn detect(wanted: bool) -> Simd {
-        Simd::all().last().filter(|_| wanted).unwrap_or(Simd(Level::Portable))
+        static FASTEST: LazyLock<Option<Simd>> = LazyLock::new(|| Simd::all().last());
+        FASTEST.filter(|_| wanted).unwrap_or(Simd::PORTABLE)
+    }
+
+    pub fn call(self, op: &VectorOp, operands: Operands) -> Call {
+        let routine = match self.0 {
+            Level::Portable => op.routine.portable,
+            #[cfg(target_arch = "x86_64")]
+            Level::Avx2 | Level::EarlyAvx512 => op.routine.avx2,
+            #[cfg(target_arch = "x86_64")]
+            Level::Avx512 => op.routine.avx512,
+        };
+        Call { routine, operands }
     }
 
     /// Computes `op` in every lane, active or not, into the low words, high words and flags.
     #[inline(always)]
-    pub fn apply(self, op: &RowOp, [low, high, flags]: [&mut Row; 3], sources: &Sources<'_>, wide: bool) {
-        prefer!(self, Avx512, (op.avx512)(low, high, flags, sources, wide));
-        prefer!(self, Avx2, (op.avx2)(low, high, flags, sources, wide));
-        (op.portable)(low, high, flags, sources, wide)
+    pub fn apply(self, op: &RowOp, results: [&mut Row; 3], sources: [&Row; 3], wide: bool) {
+        prefer!(self, Avx512, (op.rows.avx512)(results, sources, wide));
+        prefer!(self, Avx2, (op.rows.avx2)(results, sources, wide));
+        (op.rows.portable)(results, sources, wide)
     }
 
     /// Calls `work`, which should be marked `#[inline(always)]` so that it is compiled for each path.
     #[inline(always)]
     pub fn run<R>(self, work: impl FnOnce() -> R) -> R {
-        super::for_each_level!(fn<R>(work: impl FnOnce() -> R) -> R { work() });
+        super::for_each_level!(|_simd| fn<R>(work: impl FnOnce() -> R) -> R { work() });
         prefer!(self, Avx512, avx512(work));
         prefer!(self, Avx2, avx2(work));
         work()
@@ -101,14 +169,6 @@ impl Simd {
         prefer!(self, Avx512, super::avx512::merge(into, from, mask));
         prefer!(self, Avx2, super::avx2::merge(into, from, mask));
         into.update(mask >> 32 != 0, |lane, old| old ^ (old ^ from[lane]) & flag(mask, lane));
-    }
-
-    /// Spreads a mask over a row of flags.
-    #[inline(always)]
-    pub fn expand(self, into: &mut Row, mask: u64, wide: bool) {
-        prefer!(self, Avx512, super::avx512::expand(into, mask, wide));
-        prefer!(self, Avx2, super::avx2::expand(into, mask, wide));
-        into.update(wide, |lane, _| flag(mask, lane));
     }
 
     /// Gathers a row of flags into a mask.
@@ -153,12 +213,11 @@ mod tests {
             };
             let (row, wide) = (Row(std::array::from_fn(word)), lanes >> 32 != 0);
             let results = Simd::all().map(|simd| {
-                let [mut merged, mut flags, mut offsets] = [Row::splat(7), Row::ZERO, Row::ZERO];
+                let [mut merged, mut offsets] = [Row::splat(7), Row::ZERO];
                 simd.merge(&mut merged, &row, lanes);
-                simd.expand(&mut flags, lanes, wide);
-                assert_eq!(simd.mask(&flags, wide), lanes);
+                assert_eq!(simd.mask(&Row(std::array::from_fn(|lane| flag(lanes, lane))), wide), lanes);
                 let survey = simd.survey(&mut offsets, &row, case as u32, lanes, step);
-                (merged, flags, offsets, survey, simd.is_uniform(&row, lanes))
+                (merged, offsets, survey, simd.is_uniform(&row, lanes))
             });
             let results: Vec<_> = results.collect();
             assert!(results.iter().all(|result| *result == results[0]), "case {case}");

@@ -119,8 +119,8 @@ impl Dispatch {
             partial_ids = self.item_ids(size, index * lanes);
             &partial_ids
         };
-        wave.rows.resize_with(self.rows, || Box::new(Row::ZERO));
-        let (first, rest) = wave.rows[RowId::vgpr(0).index()..].split_at_mut(3);
+        wave.resize(self.rows);
+        let (first, rest) = wave.registers.rows[RowId::vgpr(0).index()..].split_at_mut(3);
         first.iter_mut().zip(ids).for_each(|(row, ids)| row.update(wave.wide, |lane, _| ids[lane]));
         rest.iter_mut().for_each(|row| row.update(wave.wide, |_, _| 0));
 

@@ -29,15 +29,18 @@ impl Effort {
 }
 
 fn weight(step: &Step, class: Class) -> u64 {
-    let is_plain = |step: &VectorStep| step.extras.is_none() && !step.op.inputs.iter().any(|ty| ty.is_half());
+    let is_plain = |step: &VectorStep| {
+        step.extras.is_none() && step.after.is_empty() && !step.main.op.inputs.iter().any(|ty| ty.is_half())
+    };
     match (step, class) {
         (Step::Matrix(_), _) => 256,
-        (Step::Vector(step), Class::Vector(Rate::Full)) if is_plain(step) => 2,
-        (Step::Dual(_), _) => 4,
-        (Step::Nothing | Step::Scalar(_) | Step::ScalarExec { .. } | Step::Branch { .. }, _) => 1,
-        (Step::Vector(step), Class::Vector(Rate::Quarter | Rate::Wide | Rate::Convert)) if is_plain(step) => {
-            4
-        }
+        (Step::Vector(halves), _) if halves.len() > 1 => 4,
+        (Step::Vector(halves), Class::Vector(rate)) if is_plain(&halves[0]) => match rate {
+            Rate::Full => 2,
+            Rate::Quarter | Rate::Wide | Rate::Convert => 4,
+            _ => 16,
+        },
+        (Step::Nothing | Step::Scalar(_) | Step::Branch { .. }, _) => 1,
         _ => 16,
     }
 }

@@ -254,7 +254,7 @@ impl<'a> Executor<'a> {
             group.waves.iter_mut().zip(group.parked.chunks((self.dispatch.rows - first) * lanes))
         {
             wave.rows = self.spare.rows.pop().unwrap_or_default();
-            wave.rows.resize_with(self.dispatch.rows, || Box::new(Row::ZERO));
+            wave.resize(self.dispatch.rows);
             for (row, words) in wave.rows[first..].iter_mut().zip(packed.chunks(lanes)) {
                 row[..lanes].copy_from_slice(words);
             }

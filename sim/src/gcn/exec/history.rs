@@ -47,6 +47,10 @@ struct OneStep {
 }
 
 impl Observer for OneStep {
+    fn steps_singly(&self) -> bool {
+        true
+    }
+
     fn pauses(&self) -> bool {
         self.has_run
     }

@@ -1,5 +1,7 @@
 //! What execution tells those who watch it.
 
+use std::ops::Range;
+
 use crate::InstId;
 use crate::row::Row;
 
@@ -54,6 +56,12 @@ pub(crate) trait Observer {
         false
     }
 
+    /// Whether it may pause a wave between any two instructions.
+    #[inline(always)]
+    fn steps_singly(&self) -> bool {
+        false
+    }
+
     /// Whether the wave is to pause before its next instruction.
     #[inline(always)]
     fn pauses(&self) -> bool {
@@ -63,6 +71,12 @@ pub(crate) trait Observer {
     /// Called before each instruction, with EXEC as it finds it. A taken branch shows as a jump in `inst`.
     #[inline(always)]
     fn instruction(&mut self, _inst: InstId, _exec: u64) {}
+
+    /// The same for consecutive ALU instructions that find one EXEC.
+    #[inline(always)]
+    fn instructions(&mut self, insts: Range<u32>, exec: u64) {
+        insts.for_each(|inst| self.instruction(InstId(inst), exec));
+    }
 
     /// Called after `instruction` for each conditional or unconditional branch to a label.
     #[inline(always)]

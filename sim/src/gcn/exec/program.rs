@@ -5,15 +5,15 @@ use super::effort::Effort;
 use super::image::Image;
 use super::poll::may_poll;
 use super::step::Step;
-use super::vector::VectorStep;
+use super::stretch::Stretches;
 use crate::gcn::Module;
-use crate::row::CallSites;
 
 pub(super) struct Program<'m> {
     pub module: &'m Module,
     pub image: Image<'m>,
     /// One for each instruction.
     pub steps: Vec<Step>,
+    pub stretches: Stretches,
     pub effort: Effort,
     /// Whether each instruction is a read that may be a poll.
     pub may_poll: Vec<bool>,
@@ -26,19 +26,14 @@ impl<'m> Program<'m> {
                 decode(&image, index, module.target()).unwrap_or_else(|error| Step::Refused(Box::new(error)))
             })
             .collect();
-        let (mut scalar, mut vector) = (CallSites::default(), CallSites::default());
-        let mut place = |step: &mut VectorStep| step.site = vector.of(step.op.portable as usize);
         let effort = Effort::new(steps.iter().zip(image.insts.iter().map(|placed| placed.inst.class())));
         for (pc, step) in steps.iter_mut().enumerate() {
-            match step {
-                Step::Branch { target, rewind, .. } => *rewind = effort.rewind(pc, *target as usize),
-                Step::Scalar(step) => step.site = scalar.of(step.compute as usize),
-                Step::Vector(step) => place(step),
-                Step::Dual(steps) => steps.iter_mut().for_each(&mut place),
-                _ => {}
+            if let Step::Branch { target, rewind, .. } = step {
+                *rewind = effort.rewind(pc, *target as usize);
             }
         }
+        let stretches = Stretches::new(&steps, &image.insts);
         let may_poll = image.insts.iter().map(|placed| may_poll(placed.inst)).collect();
-        Program { module, image, steps, effort, may_poll }
+        Program { module, image, steps, stretches, effort, may_poll }
     }
 }

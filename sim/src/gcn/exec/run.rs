@@ -1,13 +1,12 @@
 //! The loop that runs a wave's steps.
 
-use std::hint::black_box;
-
 use super::access::Port;
 use super::observer::Observer;
 use super::program::Program;
 use super::space::AddressSpace;
 use super::step::{Step, Stop};
 use super::wave::{Halt, M0, State, Wave};
+use crate::row::Call;
 use crate::{FaultCause, InstId};
 
 /// A workgroup's barrier. A wave that has ended no longer counts.
@@ -45,51 +44,43 @@ impl Wave {
         slice: u64,
         observer: &mut impl Observer,
     ) -> Result<Stop, Box<Halt>> {
-        let steps = shared.program.steps.as_slice();
+        let Program { steps, stretches, .. } = shared.program;
         let mut limit = self.executed + slice;
         loop {
             if observer.pauses() {
                 return Ok(Stop::Paused);
             }
-            let pc = self.pc;
-            let Some(step) = steps.get(pc) else { return Err(FaultCause::RanOffEnd.into()) };
-            observer.instruction(InstId(pc as u32), self.exec());
-            self.executed += 1;
-            // Three cases at a time compile to conditional branches. More would make a jump table, which
-            // some hosts predict badly: see `CallSite`.
-            match step {
-                Step::Vector(step) => self.vector(step)?,
-                Step::Scalar(step) => self.scalar(step),
-                Step::Nothing => {}
-                _ => match black_box(step) {
-                    &Step::Branch { tested, if_zero, target, rewind } => {
-                        let taken = (self.words(tested) == 0) == if_zero;
-                        observer.branch(taken);
-                        if taken {
-                            (self.pc, self.rewound) = (target as usize, self.rewound.wrapping_add(rewind));
-                            if self.executed >= limit {
-                                return Ok(Stop::Paused);
-                            }
-                            continue;
-                        }
-                    }
-                    &Step::ScalarExec { ref step, exec, saves } => self.scalar_exec(step, exec, saves),
-                    Step::Dual(steps) => {
-                        for step in steps {
-                            self.vector(step)?;
-                        }
-                    }
-                    _ => match self.other_step(step, &mut shared, &mut limit, observer)? {
-                        Some(stop) => return Ok(stop),
-                        None => continue,
-                    },
-                },
+            let stretch = stretches.from(self.pc);
+            if stretch.length > 0 && stretch.sensitive.0 & self.unusual.0 == 0 && !observer.steps_singly() {
+                let (start, exec) = (self.pc as u32, self.exec());
+                observer.instructions(start..start + stretch.length, exec);
+                Call::run_all(stretches.calls(stretch), self, exec);
+                self.pc += stretch.length as usize;
+                self.executed += u64::from(stretch.length);
+                if stretch.is_followed {
+                    continue;
+                }
             }
-            self.pc = pc + 1;
+            let Some(step) = steps.get(self.pc) else { return Err(FaultCause::RanOffEnd.into()) };
+            observer.instruction(InstId(self.pc as u32), self.exec());
+            self.executed += 1;
+            if let &Step::Branch { tested, if_zero, target, rewind } = step {
+                let taken = (self.words(tested) == 0) == if_zero;
+                observer.branch(taken);
+                self.pc += 1;
+                if taken {
+                    (self.pc, self.rewound) = (target as usize, self.rewound.wrapping_add(rewind));
+                    if self.executed >= limit {
+                        return Ok(Stop::Paused);
+                    }
+                }
+            } else if let Some(stop) = self.other_step(step, &mut shared, &mut limit, observer)? {
+                return Ok(stop);
+            }
         }
     }
 
-    /// Runs one of the steps that are rare or slow, and moves past it.
+    /// Runs one step, and moves past it.
     #[inline(never)]
     fn other_step(
         &mut self,
@@ -107,7 +98,10 @@ impl Wave {
             Step::ScalarUpdate(step, returns) => {
                 Port { wave: self, space, lds, observer }.scalar_update(step, *returns)?
             }
-            Step::ScalarFloat(step, op) => self.scalar_float(step, op)?,
+            Step::Nothing => {}
+            Step::Scalar(call) => Call::run_all(std::slice::from_ref(call), self, 0),
+            Step::ScalarFloat(step) => self.scalar_float(step)?,
+            Step::Vector(halves) => halves.iter().try_for_each(|half| self.vector(half))?,
             &Step::Relative { ref step, source, dest } if self.exec() != 0 => {
                 let offset = |applies: bool| if applies { self.scalars[M0] } else { 0 };
                 self.indexed_vector(step, [offset(source), 0, 0, 0], offset(dest))?;
@@ -135,7 +129,7 @@ impl Wave {
             }
             Step::Fault(cause) => return Err(cause.clone().into()),
             Step::Refused(error) => return Err(Box::new(Halt::Refused((**error).clone()))),
-            _ => unreachable!("`run` takes the common steps"),
+            Step::Branch { .. } => unreachable!("`run` takes the branches"),
         }
         if program.may_poll[self.pc] && self.repeats_read(program.image.insts[self.pc].inst) {
             (*limit, self.has_polled) = (0, true);

@@ -1,8 +1,8 @@
 //! Runs the instructions that reach across lanes or into hardware registers.
 
 use super::convert::ConvertStep;
+use super::modifiers::Field;
 use super::space::{PRIVATE_APERTURE, SHARED_APERTURE};
-use super::vector::Field;
 use super::wave::{Halt, M0, MODE, MODE_INDEXED, MODE_SKIP, RowId, Scalar, Wave, Words};
 use crate::FaultCause;
 use crate::row::active_lanes;
@@ -108,7 +108,7 @@ impl Wave {
             SpecialStep::ReadLane { .. } | SpecialStep::WriteLane { .. } if self.skips_vectors() => {}
             SpecialStep::ReadLane { dest, from, lane } => {
                 let lane = lane.map_or(exec.trailing_zeros() as usize, |lane| self.get(lane) as usize);
-                self.set(dest, self.row(from)[lane % self.lanes()].into());
+                self.registers.set(dest, self.row(from)[lane % self.lanes()].into());
             }
             SpecialStep::WriteLane { dest, value, lane } => {
                 let (lane, value) = (self.get(lane) as usize % self.lanes(), self.get(value) as u32);

@@ -2,28 +2,23 @@
 
 use super::access::MemoryStep;
 use super::matrix::MatrixStep;
-use super::scalar::{FloatForm, ScalarStep};
+use super::scalar::FloatStep;
 use super::scalar_memory::ScalarAccess;
 use super::special::SpecialStep;
 use super::staged::Sequel;
 use super::vector::VectorStep;
 use super::wave::{Scalar, Words};
+use crate::row::Call;
 use crate::{Error, FaultCause};
 
 /// An instruction with its operands and target resolved.
 #[repr(u8)]
 pub(super) enum Step {
     Nothing,
-    Scalar(ScalarStep),
-    ScalarExec {
-        step: ScalarStep,
-        exec: Words,
-        saves: bool,
-    },
-    ScalarFloat(ScalarStep, Box<FloatForm>),
-    Vector(VectorStep),
-    /// A VOPD pair, in an order in which each half reads the old registers.
-    Dual(Box<[VectorStep]>),
+    Scalar(Box<Call>),
+    ScalarFloat(Box<FloatStep>),
+    /// One instruction, or a VOPD pair in an order in which each half reads the old registers.
+    Vector(Box<[VectorStep]>),
     Relative {
         step: Box<VectorStep>,
         source: bool,

@@ -145,7 +145,7 @@ impl Wave {
 
     #[inline(always)]
     fn load_narrow(&mut self, memory: &[u8], reach: &Reach, dest: RowId, signed: bool, part: Part) {
-        let (new, old) = (&mut *self.results[0], &*self.rows[dest.index()]);
+        let (new, old) = (&mut *self.registers.results[0], &*self.registers.rows[dest.index()]);
         if reach.bytes == 1 {
             gather::<1>(new, memory, reach)
         } else {

@@ -1,31 +1,14 @@
 //! The registers of one wave.
 
+use std::ops::{Deref, DerefMut};
+
 use crate::gcn::{Bank, Reg};
-use crate::row::{Row, SLOTS, Simd};
+use crate::row::{Registers, Simd, Source};
+pub(super) use crate::row::{RowId, Words};
 use crate::{FaultCause, WaveSize};
 
-const SPLAT_WAYS: usize = 8;
-const SPLATS: usize = 3 * SPLAT_WAYS + 2 * SLOTS - 3;
-
-/// An index into a wave's rows: a few temporaries for prepared operands, the VGPRs, and then the AGPRs.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct RowId(pub u16);
-
+/// The VGPRs follow the temporaries, and the AGPRs follow them.
 impl RowId {
-    /// The rows that hold one value in every lane, after one for each word of the sources.
-    const FIRST_SPLAT: u16 = 2 * SLOTS as u16;
-    /// All of those, and two for a VOPD result.
-    pub const TEMPORARIES: u16 = RowId::FIRST_SPLAT + SPLATS as u16 + 2;
-
-    /// The row for a scalar that is word `slot` of the sources. No two words share one.
-    pub fn splat(slot: usize, register: u8, constant: u32) -> RowId {
-        let choice = (constant ^ u32::from(register)).wrapping_mul(0x9e37_79b9) as usize >> 24;
-        // Scalars are mostly the low words of the first three sources.
-        let index =
-            if slot < 3 { SPLAT_WAYS * slot + choice % SPLAT_WAYS } else { 3 * SPLAT_WAYS + slot - 3 };
-        RowId(RowId::FIRST_SPLAT + index as u16)
-    }
-
     pub fn vgpr(number: u16) -> RowId {
         RowId(RowId::TEMPORARIES + number)
     }
@@ -34,36 +17,16 @@ impl RowId {
     pub fn of(reg: Reg) -> RowId {
         RowId::vgpr(reg.first + if reg.bank == Bank::Accumulator { 256 } else { 0 })
     }
-
-    #[inline(always)]
-    pub fn plus(self, rows: usize) -> RowId {
-        RowId(self.0 + rows as u16)
-    }
-
-    #[inline(always)]
-    pub fn index(self) -> usize {
-        self.0.into()
-    }
 }
 
-/// One or two scalar registers. A missing word reads as zero and absorbs writes, with no branch.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Words {
-    pub low: u8,
-    pub high: u8,
-}
-
-const ZERO: u8 = 254;
-const SINK: u8 = 255;
+const ZERO: u8 = Words::ZERO.low;
+const SINK: u8 = Words::SINK.low;
 pub(super) const EXEC: usize = 126;
 pub(super) const M0: usize = Reg::M0.first as usize;
 pub(super) const SCC: usize = Reg::SCC.first as usize;
 pub(super) const MODE: usize = Reg::MODE.first as usize;
 
 impl Words {
-    pub const ZERO: Words = Words { low: ZERO, high: ZERO };
-    pub const SINK: Words = Words { low: SINK, high: SINK };
-
     pub fn source(reg: Reg) -> Words {
         Words { low: reg.first as u8, high: if reg.count > 1 { reg.first as u8 + 1 } else { ZERO } }
     }
@@ -90,6 +53,12 @@ impl Scalar {
     pub fn reg(reg: Reg) -> Scalar {
         Scalar { words: Words::source(reg), constant: 0 }
     }
+
+    /// Its low word and its high word.
+    pub fn sources(self) -> [Source; 2] {
+        [(self.words.low, self.constant), (self.words.high, self.constant >> 32)]
+            .map(|(register, constant)| Source { register, ..Source::constant(constant as u32) })
+    }
 }
 
 /// The settings of MODE that take an instruction off the fast path.
@@ -102,6 +71,8 @@ impl Unusual {
     /// The same for halves and doubles.
     pub const HALF_OR_DOUBLE: u8 = 2;
     pub const INDEXED: u8 = 4;
+    /// VSKIP, or a path other than the one that stretches are made for.
+    pub const STEPWISE: u8 = 8;
 }
 
 pub(super) const MODE_HALF_OVERFLOW: u32 = 1 << 23;
@@ -148,12 +119,7 @@ pub(super) enum State {
 
 #[derive(Clone)]
 pub(super) struct Wave {
-    pub scalars: [u32; 256],
-    /// Boxed, so that a whole result takes its destination's place by a swap of pointers.
-    #[allow(clippy::vec_box)]
-    pub rows: Vec<Box<Row>>,
-    /// Where the low words, high words and flags of a result are computed.
-    pub results: [Box<Row>; 3],
+    pub registers: Registers,
     /// Each lane's private memory, one after another.
     pub scratch: Vec<u8>,
     pub pc: usize,
@@ -174,20 +140,31 @@ pub(super) struct Wave {
     /// Its index in the workgroup.
     pub index: u32,
     pub unusual: Unusual,
-    /// The mask of every lane.
-    pub full: u64,
     pub wide: bool,
     /// The registers that hold the mask of the lanes that run. Under VSKIP there are none.
     running: Words,
-    pub simd: Simd,
+}
+
+impl Deref for Wave {
+    type Target = Registers;
+
+    #[inline(always)]
+    fn deref(&self) -> &Registers {
+        &self.registers
+    }
+}
+
+impl DerefMut for Wave {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut Registers {
+        &mut self.registers
+    }
 }
 
 impl Wave {
     pub fn new(size: WaveSize, simd: Simd) -> Wave {
         Wave {
-            scalars: [0; 256],
-            rows: Vec::new(),
-            results: std::array::from_fn(|_| Box::new(Row::ZERO)),
+            registers: Registers::new(size.full_mask(), simd),
             scratch: Vec::new(),
             pc: 0,
             state: State::Running,
@@ -201,10 +178,8 @@ impl Wave {
             news: 0,
             index: 0,
             unusual: Unusual::default(),
-            full: size.full_mask(),
             wide: size == WaveSize::Wave64,
             running: Words::source(Reg::exec(size)),
-            simd,
         }
     }
 
@@ -238,50 +213,8 @@ impl Wave {
     }
 
     #[inline(always)]
-    pub fn words(&self, words: Words) -> u64 {
-        u64::from(self.scalars[usize::from(words.low)])
-            | u64::from(self.scalars[usize::from(words.high)]) << 32
-    }
-
-    #[inline(always)]
     pub fn get(&self, source: Scalar) -> u64 {
         self.words(source.words) | source.constant
-    }
-
-    #[inline(always)]
-    pub fn set(&mut self, dest: Words, value: u64) {
-        self.scalars[usize::from(dest.low)] = value as u32;
-        self.scalars[usize::from(dest.high)] = (value >> 32) as u32;
-    }
-
-    #[inline(always)]
-    pub fn row(&self, id: RowId) -> &Row {
-        &self.rows[id.index()]
-    }
-
-    #[inline(always)]
-    pub fn row_mut(&mut self, id: RowId) -> &mut Row {
-        &mut self.rows[id.index()]
-    }
-
-    /// Makes a row from [`RowId::splat`] hold `value`. It often does already, and stores are the scarce thing.
-    #[inline(always)]
-    pub fn splat(&mut self, id: RowId, value: u32) {
-        let row = &mut self.rows[id.index()];
-        if row[0] != value {
-            row.update(self.wide, |_, _| value);
-        }
-    }
-
-    /// Moves one of the results into the given lanes of a register.
-    #[inline(always)]
-    pub fn commit(&mut self, result: usize, dest: RowId, lanes: u64) {
-        let (result, dest) = (&mut self.results[result], &mut self.rows[dest.index()]);
-        if lanes == self.full {
-            std::mem::swap(result, dest);
-        } else {
-            self.simd.merge(dest, result, lanes);
-        }
     }
 
     pub fn set_mode(&mut self, mode: u32) {
@@ -293,7 +226,8 @@ impl Wave {
         self.unusual = Unusual(
             bit(Unusual::SINGLE, mode & 0x33 != 0x30)
                 | bit(Unusual::HALF_OR_DOUBLE, mode & (0xcc | MODE_HALF_OVERFLOW) != 0xc0)
-                | bit(Unusual::INDEXED, mode & MODE_INDEXED != 0),
+                | bit(Unusual::INDEXED, mode & MODE_INDEXED != 0)
+                | bit(Unusual::STEPWISE, mode & MODE_SKIP != 0 || self.simd != Simd::detect(true)),
         );
     }
 }

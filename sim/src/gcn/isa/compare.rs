@@ -3,10 +3,10 @@
 
 use super::op::{Form, Op, ScalarOp, salu};
 use super::{Opcode, Property, Rate, float_math::is_in_class};
-use crate::row::{Half, RowOp, row_op};
+use crate::row::{Half, VectorOp, vector_op};
 
 /// `v_cmp_NAME` and `v_cmpx_NAME`.
-fn both(name: &str, rate: Rate, op: RowOp) -> [Op; 2] {
+fn both(name: &str, rate: Rate, op: VectorOp) -> [Op; 2] {
     [
         Op { opcode: Opcode::VCmp, ..Op::vector(format!("v_cmp_{name}"), rate, Form::Plain, op) },
         Op { opcode: Opcode::VCmpx, ..Op::vector(format!("v_cmpx_{name}"), rate, Form::CompareExec, op) },
@@ -16,13 +16,13 @@ fn both(name: &str, rate: Rate, op: RowOp) -> [Op; 2] {
 macro_rules! integers {
     ($($name:literal |$a:ident, $b:ident| $test:expr;)*) => {
         [$(
-            both(concat!($name, "_i16"), Rate::Full, row_op!(|$a: i16, $b: i16| $test)),
-            both(concat!($name, "_u16"), Rate::Full, row_op!(|$a: u16, $b: u16| $test)),
-            both(concat!($name, "_i32"), Rate::Full, row_op!(|$a: i32, $b: i32| $test)),
-            both(concat!($name, "_u32"), Rate::Full, row_op!(|$a: u32, $b: u32| $test)),
-            both(concat!($name, "_i64"), Rate::Wide, row_op!(|$a: i64, $b: i64| $test))
+            both(concat!($name, "_i16"), Rate::Full, vector_op!(|$a: i16, $b: i16| $test)),
+            both(concat!($name, "_u16"), Rate::Full, vector_op!(|$a: u16, $b: u16| $test)),
+            both(concat!($name, "_i32"), Rate::Full, vector_op!(|$a: i32, $b: i32| $test)),
+            both(concat!($name, "_u32"), Rate::Full, vector_op!(|$a: u32, $b: u32| $test)),
+            both(concat!($name, "_i64"), Rate::Wide, vector_op!(|$a: i64, $b: i64| $test))
                 .map(|op| op.with(&[Property::SignExtends])),
-            both(concat!($name, "_u64"), Rate::Wide, row_op!(|$a: u64, $b: u64| $test)),
+            both(concat!($name, "_u64"), Rate::Wide, vector_op!(|$a: u64, $b: u64| $test)),
         )*]
     };
 }
@@ -30,9 +30,9 @@ macro_rules! integers {
 macro_rules! floats {
     ($($name:literal $single:literal $half:literal |$a:ident, $b:ident| $test:expr;)*) => {{
         let vector = [$(
-            both(concat!($name, "_f16"), Rate::Full, row_op!(|a: Half, b: Half| { let ($a, $b) = (a.0, b.0); $test })),
-            both(concat!($name, "_f32"), Rate::Full, row_op!(|$a: f32, $b: f32| $test)),
-            both(concat!($name, "_f64"), Rate::Double, row_op!(|$a: f64, $b: f64| $test)),
+            both(concat!($name, "_f16"), Rate::Full, vector_op!(|a: Half, b: Half| { let ($a, $b) = (a.0, b.0); $test })),
+            both(concat!($name, "_f32"), Rate::Full, vector_op!(|$a: f32, $b: f32| $test)),
+            both(concat!($name, "_f64"), Rate::Double, vector_op!(|$a: f64, $b: f64| $test)),
         )*];
         let scalar = salu! {$(
             $single |$a: f32, $b: f32| $test;
@@ -72,10 +72,14 @@ pub(super) fn table() -> Vec<Op> {
         both(
             "class_f16",
             Rate::Full,
-            row_op!(|a: u16, classes: u16| is_in_class(a.into(), 16, 10, classes.into())),
+            vector_op!(|a: u16, classes: u16| is_in_class(a.into(), 16, 10, classes.into())),
         ),
-        both("class_f32", Rate::Full, row_op!(|a: u32, classes: u32| is_in_class(a.into(), 32, 23, classes))),
-        both("class_f64", Rate::Double, row_op!(|a: u64, classes: u32| is_in_class(a, 64, 52, classes))),
+        both(
+            "class_f32",
+            Rate::Full,
+            vector_op!(|a: u32, classes: u32| is_in_class(a.into(), 32, 23, classes)),
+        ),
+        both("class_f64", Rate::Double, vector_op!(|a: u64, classes: u32| is_in_class(a, 64, 52, classes))),
     ];
     integers.into_iter().chain(classes).flatten().chain(floats).collect()
 }

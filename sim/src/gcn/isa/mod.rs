@@ -117,7 +117,7 @@ pub fn opcodes_of(target: Target) -> Vec<(&'static str, Fidelity)> {
 #[cfg(test)]
 mod tests {
     use super::{OPS, Semantics};
-    use crate::row::{Row, Simd};
+    use crate::row::{Call, Operands, Registers, Row, RowId, Simd, Source, Words};
 
     #[test]
     fn every_vector_opcode_gives_the_same_bits_on_each_host_path() {
@@ -129,15 +129,22 @@ mod tests {
             edges.get(bits as usize % (2 * edges.len())).copied().unwrap_or((bits >> 32) as u32)
         };
         for round in 0..20 {
-            let rows: [Row; 8] = std::array::from_fn(|row| {
-                Row(std::array::from_fn(|lane| word(round << 9 | row << 6 | lane)))
-            });
+            let row =
+                |row: usize| Box::new(Row(std::array::from_fn(|lane| word(round << 10 | row << 6 | lane))));
+            let source = |slot: usize| Source {
+                constant: word(round << 3 | slot) << 31,
+                ..Source::row(RowId(slot as u16))
+            };
+            let (sources, scalar_dests) = (std::array::from_fn(source), [Words { low: 0, high: 1 }; 2]);
+            let operands = Operands { sources, scalar_dests, writes_all: false, ..Operands::NONE };
+            let exec = [u64::MAX, 0x1234_5678, 0x1234_5678_9abc_def0][round % 3];
             for op in OPS.iter() {
-                let Semantics::Vector(row_op, _) = &op.semantics else { continue };
+                let Semantics::Vector(vector_op, _) = &op.semantics else { continue };
                 let mut results = Simd::all().map(|simd| {
-                    let mut result = [Row::ZERO; 3];
-                    simd.apply(row_op, result.each_mut(), &rows.each_ref(), true);
-                    result
+                    let rows = (0..RowId::TEMPORARIES.into()).map(row).collect();
+                    let mut registers = Registers { rows, ..Registers::new(u64::MAX, simd) };
+                    Call::run_all(&[simd.call(vector_op, operands)], &mut registers, exec);
+                    (registers.rows, registers.scalars)
                 });
                 let plain = results.next().unwrap();
                 assert!(results.all(|result| result == plain), "{}", op.name);

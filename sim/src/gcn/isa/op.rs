@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::ops::BitOr;
 
 use super::{Class, Control, Fidelity, MatrixOp, MemoryOp, Opcode, Properties, Property, Rate, Special};
-use crate::row::{RowOp, Ty};
+use crate::row::{Routine, Ty, VectorOp};
 
 /// One opcode. A row named `OPCODE clamp` is the saturating form of an integer opcode.
 #[derive(Clone, Debug)]
@@ -23,7 +23,7 @@ pub(crate) struct Op {
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Semantics {
     Scalar(ScalarOp, Form),
-    Vector(RowOp, Form),
+    Vector(VectorOp, Form),
     Memory(MemoryOp),
     Matrix(MatrixOp),
     Control(Control),
@@ -63,7 +63,7 @@ pub(crate) struct ScalarOp {
     pub inputs: &'static [Ty],
     pub output: Option<Ty>,
     pub sets_scc: bool,
-    pub compute: fn(u64, u64, u64) -> (u64, bool),
+    pub routine: Routine,
 }
 
 /// Registers that an instruction uses without naming them.
@@ -141,7 +141,7 @@ impl Op {
         Op::new(name, class, op.output.is_some().into(), implicit, Semantics::Scalar(op, form))
     }
 
-    pub(super) fn vector(name: impl Into<Cow<'static, str>>, rate: Rate, form: Form, op: RowOp) -> Op {
+    pub(super) fn vector(name: impl Into<Cow<'static, str>>, rate: Rate, form: Form, op: VectorOp) -> Op {
         let implicit = Implicit::READS_EXEC
             | Implicit::READS_DEST.when(form == Form::Tied)
             | Implicit::WRITES_EXEC.when(form == Form::CompareExec);
@@ -163,7 +163,7 @@ macro_rules! valu {
                 $name,
                 Rate::$rate,
                 None$(.or(Some(Form::$form$(($key))?)))?.unwrap_or(Form::Plain),
-                $crate::row::row_op!(|$($arg: $ty),*| $body),
+                $crate::row::vector_op!(|$($arg: $ty),*| $body),
             )
             .within(None$(.or(Some($bound)))?)
             .with(&[$($($crate::gcn::isa::Property::$property),*)?])
@@ -177,17 +177,16 @@ macro_rules! salu {
     ($($name:literal $($form:ident)? $(~$bound:ident)? $([$($property:ident)*])?
         |$($arg:ident: $ty:ty),*| $body:expr;)*) => {
         vec![$({
-            use $crate::row::{Input, Output};
-            fn compute(a: u64, b: u64, c: u64) -> (u64, bool) {
-                let [$($arg,)* ..] = [a, b, c];
-                $(let $arg = <$ty as Input>::read($arg as u32, ($arg >> 32) as u32);)*
-                let [mut low, mut high, mut flag] = [0; 3];
-                Output::write($body, &mut low, &mut high, &mut flag);
-                (u64::from(low) | u64::from(high) << 32, flag != 0)
+            use $crate::row::{Call, LaneFn, Operands, Registers};
+            $crate::row::lane_fn!(|$($arg: $ty),*| $body);
+            const FORM: Form = [$(Form::$form,)? Form::Plain][0];
+            fn routine(registers: &mut Registers, operands: &Operands, rest: &[Call], exec: u64) {
+                let is_of_exec = matches!(FORM, Form::SaveExec | Form::WriteExec);
+                registers.scalar::<Lane>(operands, is_of_exec.then_some(matches!(FORM, Form::SaveExec)));
+                Call::run_all(rest, registers, exec)
             }
-            let (output, sets_scc) = $crate::row::outputs(|($($arg,)*): ($($ty,)*)| $body);
-            let op = ScalarOp { inputs: &[$(<$ty as Input>::TY),*], output, sets_scc, compute };
-            Op::scalar($name, None$(.or(Some(Form::$form)))?.unwrap_or(Form::Plain), op)
+            let (output, sets_scc) = Lane::OUTPUTS;
+            Op::scalar($name, FORM, ScalarOp { inputs: Lane::INPUTS, output, sets_scc, routine })
                 .within(None$(.or(Some($bound)))?)
                 .with(&[$($($crate::gcn::isa::Property::$property),*)?])
         }),*]

@@ -1,5 +1,7 @@
 //! Writes a wave's trace as it executes.
 
+use std::ops::Range;
+
 use super::coalesce::Coalescer;
 use super::program::{Kind, Program};
 use super::trace::{MAX_LENGTH, Touch, Trace};
@@ -107,10 +109,15 @@ impl<'a> Recorder<'a> {
 impl Observer for Recorder<'_> {
     #[inline(always)]
     fn instruction(&mut self, InstId(inst): InstId, exec: u64) {
-        if (inst != self.next) | (exec != self.exec) {
-            self.change(inst, exec);
+        self.instructions(inst..inst + 1, exec);
+    }
+
+    #[inline(always)]
+    fn instructions(&mut self, insts: Range<u32>, exec: u64) {
+        if (insts.start != self.next) | (exec != self.exec) {
+            self.change(insts.start, exec);
         }
-        self.next = inst + 1;
+        self.next = insts.end;
     }
 
     #[inline(always)]

@@ -4,7 +4,7 @@ use super::core::{Core, Pipeline};
 use super::resolver::{Bank, Step};
 use super::wave::{Halt, Wave};
 use crate::r600::ir::*;
-use crate::row::{Row, Simd, Sources, active_lanes};
+use crate::row::{Row, Simd, active_lanes};
 use crate::{FaultCause, LineNumber};
 
 impl Core<'_> {
@@ -26,17 +26,16 @@ impl Core<'_> {
             let source = |position: usize| {
                 &banks[step.sources[position].0 as usize][usize::from(step.sources[position].1)]
             };
-            let mut sources: Sources<'_> = [&Row::ZERO; _];
-            (sources[0], sources[1], sources[2]) = (source(0), source(1), source(2));
+            let sources = [source(0), source(1), source(2)];
             let result = &mut results[usize::from(step.slot)];
             if let Some((op, site)) = step.compute {
                 site.run(
                     #[inline(always)]
-                    || simd.apply(op, [result, unused, flags], &sources, wide),
+                    || simd.apply(op, [result, unused, flags], sources, wide),
                 );
             } else if let Opcode::Lds(lds) = step.alu.opcode {
                 let (lanes, line) = (lanes(&step.alu), step.alu.line);
-                super::transfer::lds(lds, self.lds, &sources, result, lanes, line)?;
+                super::transfer::lds(lds, self.lds, sources, result, lanes, line)?;
                 self.observer.lds(lds, sources[0], lanes, line);
             }
             if step.alu.sets_exec | step.alu.sets_predicate {

@@ -5,7 +5,7 @@ use super::observer::Access;
 use super::wave::Halt;
 use crate::global_memory::GlobalMemory;
 use crate::r600::ir::*;
-use crate::row::{Row, Sources, active_lanes};
+use crate::row::{Row, active_lanes};
 use crate::{FaultCause, LineNumber};
 
 /// The fault for a read past the end of the tables or the arguments.
@@ -142,7 +142,7 @@ impl Core<'_> {
 pub(super) fn lds(
     lds: Lds,
     memory: &mut [u8],
-    &[addresses, a, b, ..]: &Sources<'_>,
+    [addresses, a, b]: [&Row; 3],
     result: &mut Row,
     lanes: u64,
     line: LineNumber,

@@ -200,7 +200,7 @@ impl Op {
         let rows: Vec<_> = sources.iter().map(|&bits| Row::splat(bits)).collect();
         let [mut low, mut high, mut flags] = [Row::ZERO; 3];
         let sources = std::array::from_fn(|index| rows.get(index).unwrap_or(&Row::ZERO));
-        (self.compute().portable)(&mut low, &mut high, &mut flags, &sources, false);
+        (self.compute().rows.portable)([&mut low, &mut high, &mut flags], sources, false);
         low[0]
     }
 
@@ -291,7 +291,7 @@ impl Opcode {
     /// The number of sources.
     pub fn arity(self) -> usize {
         match self {
-            Opcode::Compute(op) => op.compute().inputs.len(),
+            Opcode::Compute(op) => op.compute().inputs,
             Opcode::Lds(Lds::Read { .. }) => 1,
             Opcode::Lds(Lds::Atomic { op: Atomic::Compare, .. }) => 3,
             Opcode::Lds(_) => 2,

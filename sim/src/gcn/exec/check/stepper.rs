@@ -28,6 +28,10 @@ impl Stepper {
 }
 
 impl Observer for Stepper {
+    fn steps_singly(&self) -> bool {
+        true
+    }
+
     fn pauses(&self) -> bool {
         self.has_stepped
     }

@@ -3,7 +3,7 @@
 use super::operands::Decoder;
 use crate::Error;
 use crate::gcn::exec::vector::Movement;
-use crate::row::{MAX_LANES, RowOp};
+use crate::row::{MAX_LANES, VectorOp};
 
 /// The source of a lane under a control with a number, or `None` if it has none.
 type Rule = fn(lane: i32, n: i32) -> Option<i32>;
@@ -31,7 +31,7 @@ const RULES: &[(&str, Rule)] = &[
 ];
 
 impl Decoder<'_> {
-    pub fn movement(&mut self, op: &RowOp) -> Result<Option<Movement>, Error> {
+    pub fn movement(&mut self, op: &VectorOp) -> Result<Option<Movement>, Error> {
         if self.inst.modifiers().is_empty() {
             return Ok(None);
         }

@@ -12,12 +12,12 @@ use operands::Decoder;
 
 use super::float_mode::OutputModifiers;
 use super::image::Image;
-use super::scalar::{FloatForm, ScalarStep};
+use super::scalar::{FloatStep, operands};
 use super::step::Step;
-use super::wave::{SCC, Scalar, Words};
-use crate::gcn::isa::{Control, Form, ScalarOp, Semantics};
+use super::wave::{Scalar, Words};
+use crate::gcn::isa::{Control, Form, Opcode, ScalarOp, Semantics};
 use crate::gcn::{Class, Condition, Fidelity, Reg, Value};
-use crate::row::{CallSite, Ty};
+use crate::row::{Call, Ty};
 use crate::{Error, FaultCause, Target};
 
 pub(super) fn decode(image: &Image<'_>, index: usize, target: Target) -> Result<Step, Error> {
@@ -33,7 +33,7 @@ pub(super) fn decode(image: &Image<'_>, index: usize, target: Target) -> Result<
             let first = decoder.vector_alu(op, *form)?;
             match placed.inst.dual() {
                 Some(second) => Decoder::new(image, placed, second, target).dual_with(first)?,
-                None => Step::Vector(first),
+                None => Step::Vector([first].into()),
             }
         }
         Semantics::Memory(op) => decoder.memory(*op)?,
@@ -63,27 +63,21 @@ impl Decoder<'_> {
                 (None, ..) => Scalar::reg(exec),
             };
         }
-        let flag = if op.sets_scc { SCC as u8 } else { Words::SINK.low };
-        let step = ScalarStep { compute: op.compute, site: CallSite::default(), sources, dest, flag };
-        Ok(match form {
-            Form::SaveExec | Form::WriteExec => {
-                Step::ScalarExec { step, exec: Words::dest(exec), saves: form == Form::SaveExec }
-            }
-            _ if super::float_mode::sensitivity(op.inputs, op.output) != 0 => {
-                Step::ScalarFloat(step, Box::new(self.float_form(op, takes_modifiers)?))
-            }
-            _ => Step::Scalar(step),
-        })
-    }
-
-    fn float_form(&mut self, op: &'static ScalarOp, takes_modifiers: bool) -> Result<FloatForm, Error> {
-        let rounding = self.inst.opcode().rounding();
-        if !takes_modifiers {
-            return Ok(FloatForm { op, rounding, clear: 0, flip: 0, output: OutputModifiers::NONE });
+        let call = |dests| Step::Scalar(Box::new(Call::new(op.routine, operands(sources, dests))));
+        if matches!(form, Form::SaveExec | Form::WriteExec) {
+            return Ok(call([Words::dest(exec), dest]));
+        } else if super::float_mode::sensitivity(op.inputs, op.output) == 0 {
+            return Ok(call([dest, Words::SINK]));
         }
-        let (source, sign) = (self.operand(1)?, if op.inputs[0].is_16_bit() { 15 } else { 31 });
-        let [clear, flip] = [source.abs, source.neg].map(|on| u64::from(on) << sign);
-        Ok(FloatForm { op, rounding, clear, flip, output: self.output_modifiers(op.output)? })
+        let rounding = self.inst.opcode().rounding();
+        let mut step =
+            FloatStep { op, sources, dest, rounding, clear: 0, flip: 0, output: OutputModifiers::NONE };
+        if takes_modifiers {
+            let (source, sign) = (self.operand(1)?, if op.inputs[0].is_16_bit() { 15 } else { 31 });
+            [step.clear, step.flip] = [source.abs, source.neg].map(|on| u64::from(on) << sign);
+            step.output = self.output_modifiers(op.output)?;
+        }
+        Ok(Step::ScalarFloat(Box::new(step)))
     }
 
     fn control(&mut self, control: Control) -> Result<Step, Error> {
@@ -114,14 +108,11 @@ impl Decoder<'_> {
                 }
             }
             Control::GetPc => {
-                let (sources, flag) = ([Scalar::constant(next); 3], Words::SINK.low);
-                Step::Scalar(ScalarStep {
-                    compute: |pc, _, _| (pc, false),
-                    site: CallSite::default(),
-                    sources,
-                    dest: self.scalar_dest(0, 2)?,
-                    flag,
-                })
+                let Semantics::Scalar(op, _) = Opcode::SMovB64.row().semantics else {
+                    unreachable!("a move has a lane function")
+                };
+                let operands = operands([Scalar::constant(next); 3], [self.scalar_dest(0, 2)?, Words::SINK]);
+                Step::Scalar(Box::new(Call::new(op.routine, operands)))
             }
             Control::SetPc => Step::Call { address: self.scalar(0, Ty::B64)?, link: Words::SINK, next },
             Control::SwapPc => {

@@ -3,9 +3,9 @@
 use super::operands::Decoder;
 use super::vector::move_op;
 use crate::gcn::asm::{self, Message, call};
+use crate::gcn::exec::modifiers::Field;
 use crate::gcn::exec::special::{HardwareRegister, Route, SpecialStep};
 use crate::gcn::exec::step::Step;
-use crate::gcn::exec::vector::Field;
 use crate::gcn::isa::{Form, Opcode, Special};
 use crate::row::Ty;
 use crate::syntax::integer;

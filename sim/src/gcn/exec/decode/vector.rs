@@ -1,13 +1,14 @@
-//! Decodes vector ALU instructions: how each source becomes a row, and where the result goes.
+//! Decodes vector ALU instructions: how each source is modified, and where the result goes.
 
 use super::operands::Decoder;
 use crate::gcn::exec::float_mode::{OutputModifiers, sensitivity};
+use crate::gcn::exec::modifiers::{Field, INSERT, KEEP, SHUFFLE, WIDEN};
 use crate::gcn::exec::step::Step;
-use crate::gcn::exec::vector::{Change, Extras, Field, Prepare, Splat, VectorStep};
+use crate::gcn::exec::vector::{Extras, Operation, VectorStep};
 use crate::gcn::exec::wave::{RowId, Scalar, Unusual, Words};
 use crate::gcn::isa::{Form, Op, Opcode, Rounding, Semantics};
 use crate::gcn::{Property, Reg};
-use crate::row::{CallSite, RowOp, SLOTS, Ty};
+use crate::row::{Operands, SLOTS, Source, Ty, VectorOp};
 use crate::{Error, Feature};
 
 /// The per-source bits of VOP3 and VOP3P modifiers.
@@ -23,84 +24,94 @@ fn bit(bits: u8, index: usize) -> bool {
     bits >> index & 1 != 0
 }
 
-pub(super) fn move_op() -> &'static RowOp {
-    row_op(Opcode::VMovB32.row()).expect("a move has a lane function")
+pub(super) fn move_op() -> &'static VectorOp {
+    vector_op(Opcode::VMovB32.row()).expect("a move has a lane function")
 }
 
-fn row_op(op: &'static Op) -> Option<&'static RowOp> {
+fn vector_op(op: &'static Op) -> Option<&'static VectorOp> {
     match &op.semantics {
         Semantics::Vector(op, _) => Some(op),
         _ => None,
     }
 }
 
+/// What every vector instruction cares about.
+const ALWAYS: u8 = Unusual::INDEXED | Unusual::STEPWISE;
+
+/// An operation on a source and some constants, into a temporary.
+fn operation(op: &'static VectorOp, dest: RowId, from: Source, constants: &[u32]) -> Operation {
+    let mut operands = Operands { dest, ..Operands::NONE };
+    let sources = [from].into_iter().chain(constants.iter().map(|&constant| Source::constant(constant)));
+    operands.sources.iter_mut().zip(sources).for_each(|(slot, source)| *slot = source);
+    Operation { op, operands }
+}
+
 impl VectorStep {
-    fn new(op: &'static RowOp) -> VectorStep {
+    fn new(op: &'static VectorOp) -> VectorStep {
         VectorStep {
-            op,
-            site: CallSite::default(),
-            splats: Vec::new(),
-            prepare: Vec::new(),
-            sources: [RowId(0); 2 * SLOTS],
-            has_many_words: op.inputs.len() > 3 || op.inputs.iter().any(|ty| ty.is_wide()),
-            dest: RowId(0),
-            dest_words: op.output.map_or(0, |ty| 1 + u8::from(ty.is_wide())),
-            flag_dest: None,
-            writes_exec: false,
-            sensitive: Unusual(sensitivity(op.inputs, op.output) | Unusual::INDEXED),
+            before: Vec::new(),
+            main: Operation { op, operands: Operands { writes_all: false, ..Operands::NONE } },
+            after: Vec::new(),
+            sensitive: Unusual(sensitivity(op.inputs, op.output) | ALWAYS),
             extras: None,
             rounding: Rounding::Ignored,
         }
     }
 
-    /// Points a slot at its own temporary, which `work` fills.
-    fn fill(&mut self, slot: usize, work: impl FnOnce(RowId) -> Prepare) {
-        self.sources[slot] = RowId(slot as u16);
-        self.prepare.push(work(self.sources[slot]));
+    fn source(&mut self, slot: usize) -> &mut Source {
+        &mut self.main.operands.sources[slot]
     }
 
-    fn splat(&mut self, slot: usize, value: Scalar, high: bool) {
-        let (register, constant) =
-            if high { (value.words.high, value.constant >> 32) } else { (value.words.low, value.constant) };
-        self.sources[slot] = RowId::splat(slot, register, constant as u32);
-        self.splats.push(Splat { into: self.sources[slot], register, constant: constant as u32 });
-    }
-
-    fn change(&mut self, slot: usize, change: Change) {
-        let from = self.sources[slot];
-        self.fill(slot, |into| Prepare::Change { into, from, change });
+    /// Points a slot at its own temporary, which `op` fills from what the slot was.
+    fn change(&mut self, slot: usize, op: &'static VectorOp, constants: &[u32]) {
+        let into = RowId(slot as u16);
+        let from = std::mem::replace(self.source(slot), Source::row(into));
+        self.before.push(operation(op, into, from, constants));
     }
 
     /// Takes a field of a slot's words, and clears or flips their sign bits.
     fn select(&mut self, slot: usize, field: Field, sign: u32, abs: bool, neg: bool) {
-        if field != Field::WORD || abs || neg {
-            self.change(
-                slot,
-                Change::Select {
-                    field,
-                    keep: if abs { !sign } else { !0 },
-                    flip: if neg { sign } else { 0 },
-                },
-            );
+        if field != Field::WORD {
+            let (op, constants) = field.extraction();
+            self.change(slot, op, &constants);
         }
+        if abs {
+            self.change(slot, &KEEP, &[!sign]);
+        }
+        self.source(slot).constant ^= if neg { sign } else { 0 };
+    }
+
+    /// Sends the result to a field of the destination, whose other bits stay if it `preserves` them.
+    fn narrow(&mut self, field: Field, preserves: bool) {
+        let (result, operands) = (Source::row(RowId::RESULT), &mut self.main.operands);
+        let dest = std::mem::replace(&mut operands.dest, RowId::RESULT);
+        operands.writes_all = true;
+        if field.signed {
+            let (op, constants) = Field { offset: 0, ..field }.extraction();
+            self.after.push(operation(op, RowId::RESULT, result, &constants));
+        }
+        let filled = if field.signed { u32::MAX } else { u32::MAX >> (32 - field.width) } << field.offset;
+        let mut insert = operation(&INSERT, dest, result, &[0, field.offset.into(), !filled]);
+        insert.operands.sources[1].row = if preserves { dest } else { RowId::ZERO };
+        insert.operands.writes_all = false;
+        self.after.push(insert);
     }
 
     fn reads(&self, row: RowId) -> bool {
-        self.sources.contains(&row)
-            || self.prepare.iter().any(|work| matches!(*work, Prepare::Change { from, .. } if from == row))
+        self.operations().flat_map(|operation| &operation.operands.sources).any(|source| source.row == row)
     }
 }
 
 impl Decoder<'_> {
-    pub fn vector_alu(&mut self, mut op: &'static RowOp, form: Form) -> Result<VectorStep, Error> {
+    pub fn vector_alu(&mut self, mut op: &'static VectorOp, form: Form) -> Result<VectorStep, Error> {
         if !op.output.is_some_and(Ty::is_float) && self.flag("clamp") {
-            let saturating = self.inst.op.saturating().and_then(row_op);
+            let saturating = self.inst.op.saturating().and_then(vector_op);
             op = saturating
                 .ok_or_else(|| self.unsupported(format!("`clamp` on `{}`", self.inst.mnemonic())))?;
         }
         let mut step = VectorStep { rounding: self.inst.opcode().rounding(), ..VectorStep::new(op) };
         if self.inst.has(Property::Chooses) && !self.target.has(Feature::ChoicesFlush) {
-            step.sensitive = Unusual(Unusual::INDEXED);
+            step.sensitive = Unusual(ALWAYS);
         }
         let selects = self.selects(op, form)?;
         let movement = self.movement(op)?;
@@ -110,43 +121,46 @@ impl Decoder<'_> {
             match (written.next(), ty, form) {
                 (index, Ty::Flag, _) => {
                     let vcc = Ok(Scalar::reg(Reg::vcc(self.target.wave())));
-                    let Scalar { words, constant } = index.map_or(vcc, |index| self.scalar(index, ty))?;
-                    step.fill(slot, |into| Prepare::Mask { into, words, constant });
+                    let [low, high] = index.map_or(vcc, |index| self.scalar(index, ty))?.sources();
+                    (*step.source(slot), *step.source(slot + SLOTS)) = (low, high);
                 }
                 (Some(index), ..) => {
                     self.source(&mut step, slot, index, form, selects, movement.is_some() && slot == 0)?
                 }
-                (None, _, Form::LaneIndex) => step.fill(slot, |into| Prepare::LaneIndex { into }),
+                (None, _, Form::LaneIndex) => *step.source(slot) = Source::row(RowId::LANES),
                 (None, _, Form::Selected(name)) => {
                     let value =
                         if name == "neg_lo" { self.bits(name)?.map(i64::from) } else { self.number(name)? };
-                    step.splat(slot, Scalar::constant(value.unwrap_or(0) as u64), false);
+                    step.source(slot).constant = value.unwrap_or(0) as u32;
                 }
                 (None, ..) => self.source(&mut step, slot, 0, form, selects, false)?,
             }
         }
 
         if op.output.is_some_and(Ty::is_16_bit) {
-            step.dest = self.half_row(0)?;
-        } else if step.dest_words > 0 {
-            step.dest = self.rows(0, step.dest_words.into())?;
+            step.main.operands.dest = self.half_row(0)?;
+        } else if step.dest_words() > 0 {
+            step.main.operands.dest = self.rows(0, step.dest_words() as u16)?;
         }
-        if op.has_flag {
-            let index = usize::from(op.output.is_some());
-            let is_named = index < self.inst.dest_count();
-            step.flag_dest =
-                Some(if is_named { self.scalar_dest(index, self.mask_words())? } else { Words::SINK });
-            step.writes_exec = form == Form::CompareExec;
+        let index = usize::from(op.output.is_some());
+        if op.has_flag && index < self.inst.dest_count() {
+            step.main.operands.scalar_dests[0] = self.scalar_dest(index, self.mask_words())?;
+        }
+        if form == Form::CompareExec {
+            step.main.operands.scalar_dests[1] = Words::dest(Reg::exec(self.target.wave()));
         }
         let (field, preserves) = self.dest_field(op, form, selects)?;
+        if field != Field::WORD {
+            step.narrow(field, preserves);
+        }
         let output = self.output_modifiers(op.output)?;
-        if output.has_any() || movement.is_some() || field != Field::WORD {
-            step.extras = Some(Box::new(Extras { movement, output, field, preserves }));
+        if output.has_any() || movement.is_some() {
+            step.extras = Some(Box::new(Extras { movement, output }));
         }
         Ok(step)
     }
 
-    fn selects(&mut self, op: &RowOp, form: Form) -> Result<Selects, Error> {
+    fn selects(&mut self, op: &VectorOp, form: Form) -> Result<Selects, Error> {
         let mut selects = Selects { op_sel: 0, op_sel_hi: 0, neg_lo: 0, neg_hi: 0 };
         if matches!(form, Form::Packed | Form::Mix | Form::MixHigh) {
             selects.op_sel = self.bits("op_sel")?.unwrap_or(0);
@@ -174,7 +188,7 @@ impl Decoder<'_> {
         let operand = self.operand(index)?;
         let is_mixed_half = matches!(form, Form::Mix | Form::MixHigh) && bit(selects.op_sel_hi, slot);
         let half = if self.inst.has(Property::Bf16) { Ty::B16 } else { Ty::F16 };
-        let ty = if is_mixed_half { half } else { step.op.inputs[slot] };
+        let ty = if is_mixed_half { half } else { step.main.op.inputs[slot] };
         if !ty.is_16_bit() {
             self.refuse_high_half(index)?;
         }
@@ -183,13 +197,13 @@ impl Decoder<'_> {
         let picked = [bit(selects.op_sel, slot), bit(selects.op_sel_hi, slot)];
         for (word, &pick) in picked.iter().enumerate().take(words) {
             let (slot, high) = (slot + SLOTS * word, if picks_words { pick } else { word == 1 });
-            if moved {
-                step.sources[slot] = RowId(slot as u16);
+            *step.source(slot) = if moved {
+                Source::row(RowId(slot as u16))
             } else if self.is_vector(index)? {
-                step.sources[slot] = self.modified_rows(index, words as u16)?.plus(high.into());
+                Source::row(self.modified_rows(index, words as u16)?.plus(high.into()))
             } else {
-                step.splat(slot, self.modified_scalar(index, ty)?, high);
-            }
+                self.modified_scalar(index, ty)?.sources()[usize::from(high)]
+            };
         }
 
         let negated = [bit(selects.neg_lo, slot), bit(selects.neg_hi, slot)];
@@ -200,17 +214,10 @@ impl Decoder<'_> {
                 step.select(slot + SLOTS * word, Field::WORD, 1 << 31, false, negated[word])
             });
         } else if form == Form::Packed && (slot < 2 || matches!(ty, Ty::PairB16 | Ty::PairF16)) {
-            if picked != [false, true] || negated != [false; 2] {
-                let [low, high] = picked.map(|high| 16 * u8::from(high));
-                step.change(
-                    slot,
-                    Change::Shuffle {
-                        low,
-                        high,
-                        flip: u32::from(negated[0]) << 15 | u32::from(negated[1]) << 31,
-                    },
-                );
+            if picked != [false, true] {
+                step.change(slot, &SHUFFLE, &picked.map(|high| 16 * u32::from(high)));
             }
+            step.source(slot).constant ^= u32::from(negated[0]) << 15 | u32::from(negated[1]) << 31;
         } else {
             let field = match self.sdwa_field(["src0_sel", "src1_sel", "src2_sel"][slot])? {
                 Some(field) => Field { signed: operand.sext, ..field },
@@ -220,10 +227,10 @@ impl Decoder<'_> {
             let sign = if ty.is_16_bit() { 1 << 15 } else { 1 << 31 };
             step.select(slot + SLOTS * (words - 1), field, sign, operand.abs, operand.neg || negated[0]);
             if is_mixed_half && half == Ty::F16 {
-                step.change(slot, Change::Widen);
+                step.change(slot, &WIDEN, &[]);
             } else if is_mixed_half {
-                step.change(slot, Change::Shuffle { low: 0, high: 0, flip: 0 });
-                step.change(slot, Change::Select { field: Field::WORD, keep: 0xffff_0000, flip: 0 });
+                step.change(slot, &SHUFFLE, &[0, 0]);
+                step.change(slot, &KEEP, &[0xffff_0000]);
             }
         }
         Ok(())
@@ -241,7 +248,7 @@ impl Decoder<'_> {
     }
 
     /// The bits of the destination that the result fills, and whether the others keep their values.
-    fn dest_field(&mut self, op: &RowOp, form: Form, selects: Selects) -> Result<(Field, bool), Error> {
+    fn dest_field(&mut self, op: &VectorOp, form: Form, selects: Selects) -> Result<(Field, bool), Error> {
         let Some(ty) = op.output else { return Ok((Field::WORD, false)) };
         if let Some(field) = self.sdwa_field("dst_sel")? {
             let unused = self.modifier("dst_unused").unwrap_or("UNUSED_PRESERVE").to_ascii_uppercase();
@@ -282,19 +289,20 @@ impl Decoder<'_> {
         };
         let second = self.vector_alu(op, *form)?;
         self.finish()?;
-        if !(0..first.dest_words).any(|word| second.reads(first.dest.plus(word.into()))) {
-            return Ok(Step::Dual([first, second].into()));
+        let (words, dest) = (0..first.dest_words(), first.after.last().unwrap_or(&first.main).operands.dest);
+        if !words.clone().any(|word| second.reads(dest.plus(word))) {
+            return Ok(Step::Vector([first, second].into()));
         }
-        if first.extras.is_some() {
+        if first.extras.is_some() || !first.after.is_empty() {
             return Err(self.malformed("cannot be paired with that instruction"));
         }
-        let held = RowId(RowId::TEMPORARIES - 2);
-        let dest = std::mem::replace(&mut first.dest, held);
-        let deliveries = (0..usize::from(first.dest_words)).map(|word| {
+        (first.main.operands.dest, first.main.operands.writes_all) = (RowId::HELD, true);
+        let deliveries = words.map(|word| {
             let mut delivery = VectorStep::new(move_op());
-            (delivery.sources[0], delivery.dest) = (held.plus(word), dest.plus(word));
+            *delivery.source(0) = Source::row(RowId::HELD.plus(word));
+            delivery.main.operands.dest = dest.plus(word);
             delivery
         });
-        Ok(Step::Dual([first, second].into_iter().chain(deliveries).collect()))
+        Ok(Step::Vector([first, second].into_iter().chain(deliveries).collect()))
     }
 }
