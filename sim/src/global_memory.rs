@@ -90,7 +90,7 @@ impl Allocation {
     }
 
     /// Which of its bytes an access covers, unless any is outside it.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn span(&self, address: u64, bytes: usize) -> Option<Range<usize>> {
         let start = usize::try_from(address.checked_sub(self.address)?).ok()?;
         Some(start..start.checked_add(bytes).filter(|&end| end <= self.bytes().len())?)

@@ -95,11 +95,8 @@ pub(super) fn survey(offsets: &mut Row, words: &Row, shift: u32, lanes: u64, ste
         even = _mm256_add_epi32(even, splat(8 * step));
         offsets[index] = own;
     });
-    Survey {
-        least: !greatest(_mm256_xor_si256(least, splat(u32::MAX))),
-        most: greatest(most),
-        is_even: _mm256_testz_si256(gaps, gaps) != 0,
-    }
+    let least = !greatest(_mm256_xor_si256(least, splat(u32::MAX)));
+    Survey::new(least, greatest(most), _mm256_testz_si256(gaps, gaps) != 0)
 }
 
 #[target_feature(enable = "avx2")]

@@ -23,7 +23,7 @@ pub(crate) use operation::{
 };
 pub(crate) use product::{Panel, TILE, Tile};
 pub(crate) use registers::{Operands, Registers, RowId, Source, Words};
-pub(crate) use simd::{Call, Compiled, Simd};
+pub(crate) use simd::{Call, Compiled, Simd, prefetch};
 pub(crate) use site::{CallSite, CallSites};
 pub(crate) use survey::Survey;
 

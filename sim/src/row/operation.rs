@@ -3,7 +3,7 @@
 //! Each opcode gets a routine of its own, which reads its operands, computes, writes, and goes on to the next call of a
 //! list. So the host sees one jump for an instruction, from a place that tells it much of where that will go.
 
-use super::{Call, Compiled, Operands, Registers, Row, SLOTS, Simd, Ty, Words};
+use super::{Call, Compiled, MAX_LANES, Operands, Registers, Row, SLOTS, Simd, Ty, Words};
 
 /// What one lane computes.
 pub(crate) trait LaneFn {
@@ -76,7 +76,8 @@ macro_rules! vector_op {
             output: Lane::OUTPUTS.0,
             has_flag: Lane::OUTPUTS.1,
             routine: $crate::row::compiled!(|simd, registers: &mut Registers, operands: &Operands, rest: &[Call], exec: u64| {
-                registers.vector::<Lane>(simd, operands, exec);
+                struct Path;
+                registers.vector::<Lane, Path>(simd, operands, exec);
                 Call::run_all(rest, registers, exec)
             }),
         }
@@ -105,7 +106,8 @@ macro_rules! row_op {
             has_flag: Lane::OUTPUTS.1,
             rows: $crate::row::compiled!(|_simd, results: [&mut Row; 3], sources: [&Row; 3], wide: bool| {
                 let ([low, high, flags], [a, b, c]) = (results, sources);
-                $crate::row::each_lane::<Lane>(low, high, flags, [a, b, c, a, a, a, a, a], [0; _], wide)
+                struct Path;
+                $crate::row::each_lane::<Lane, Path>(low, high, flags, [a, b, c, a, a, a, a, a], [0; _], wide)
             }),
         }
     }};
@@ -135,9 +137,23 @@ const fn reads_row<F: LaneFn>(word: usize) -> bool {
         && !is_flag::<F>(word)
 }
 
-/// Computes the first 32 lanes, or all 64 if `wide`. In this shape a loop has no scalar tail.
-#[inline(always)]
-pub(crate) fn each_lane<F: LaneFn>(
+/// Each lane's bit in the low word of a mask, and in the high word.
+static BITS: [Row; 2] = {
+    let (mut bits, mut lane) = ([Row::ZERO; 2], 0);
+    while lane < MAX_LANES {
+        bits[lane / 32].0[lane] = 1 << (lane % 32);
+        lane += 1;
+    }
+    bits
+};
+
+/// Computes the first 32 lanes, or all 64 if `wide`. In this shape the loop is vectorized, with no scalar tail.
+///
+/// `inline(always)` would inline it before LLVM learns that the results alias no source. `Path` gives each caller a
+/// copy, which LLVM inlines whatever its size.
+#[inline]
+#[allow(clippy::extra_unused_type_parameters)]
+pub(crate) fn each_lane<F: LaneFn, Path>(
     low: &mut Row,
     high: &mut Row,
     flags: &mut Row,
@@ -145,29 +161,20 @@ pub(crate) fn each_lane<F: LaneFn>(
     uniforms: [u32; 2 * SLOTS],
     wide: bool,
 ) {
-    let mut first = 0;
-    loop {
-        let masks = each_word!(|WORD| if first == 0 { uniforms[WORD] } else { uniforms[WORD | SLOTS] });
-        for bit in 0..32 {
-            let lane = (first & 32) + bit;
-            let result = F::lane(each_word!(|WORD| match const { is_flag::<F>(WORD) } {
-                true => masks[WORD] & 1 << bit,
-                false => rows[WORD][lane] ^ uniforms[WORD],
-            }));
-            if const { F::OUTPUTS.0.is_some() } {
-                low[lane] = result[0];
-            }
-            if const { matches!(F::OUTPUTS.0, Some(ty) if ty.is_wide()) } {
-                high[lane] = result[1];
-            }
-            if const { F::OUTPUTS.1 } {
-                flags[lane] = result[2];
-            }
+    for lane in (0..32 << usize::from(wide)).map(|lane| lane % MAX_LANES) {
+        let result = F::lane(each_word!(|WORD| match const { is_flag::<F>(WORD) } {
+            true => uniforms[WORD] & BITS[0][lane] | uniforms[WORD | SLOTS] & BITS[1][lane],
+            false => rows[WORD][lane] ^ uniforms[WORD],
+        }));
+        if const { F::OUTPUTS.0.is_some() } {
+            low[lane] = result[0];
         }
-        if !wide || first != 0 {
-            break;
+        if const { matches!(F::OUTPUTS.0, Some(ty) if ty.is_wide()) } {
+            high[lane] = result[1];
         }
-        first = 32;
+        if const { F::OUTPUTS.1 } {
+            flags[lane] = result[2];
+        }
     }
 }
 
@@ -186,16 +193,16 @@ impl<F: LaneFn> LaneFn for Unflagged<F> {
 
 impl Registers {
     #[inline(always)]
-    pub fn vector<F: LaneFn>(&mut self, simd: Simd, operands: &Operands, exec: u64) {
+    pub fn vector<F: LaneFn, Path>(&mut self, simd: Simd, operands: &Operands, exec: u64) {
         if const { F::OUTPUTS.0.is_some() && F::OUTPUTS.1 } && operands.scalar_dests[0] == Words::SINK {
-            self.compute::<Unflagged<F>>(simd, operands, exec);
+            self.compute::<Unflagged<F>, Path>(simd, operands, exec);
         } else {
-            self.compute::<F>(simd, operands, exec);
+            self.compute::<F, Path>(simd, operands, exec);
         }
     }
 
     #[inline(always)]
-    fn compute<F: LaneFn>(&mut self, simd: Simd, operands: &Operands, exec: u64) {
+    fn compute<F: LaneFn, Path>(&mut self, simd: Simd, operands: &Operands, exec: u64) {
         // The upper half of a wave64 is not computed when it is idle.
         let wide = exec >> 32 != 0;
         if exec != 0 {
@@ -205,7 +212,7 @@ impl Registers {
                 false => &Row::ZERO,
             });
             let [low, high, flags] = &mut self.results;
-            each_lane::<F>(low, high, flags, rows, uniforms, wide);
+            each_lane::<F, Path>(low, high, flags, rows, uniforms, wide);
             let lanes = if operands.writes_all { self.full } else { exec };
             if const { F::OUTPUTS.0.is_some() } {
                 self.commit_with(simd, 0, operands.dest, lanes);

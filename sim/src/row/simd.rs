@@ -195,6 +195,17 @@ impl Simd {
     }
 }
 
+/// Asks the host to bring a value into its cache.
+#[inline(always)]
+pub(crate) fn prefetch<T>(_value: &T) {
+    #[cfg(target_arch = "x86_64")]
+    for offset in (0..size_of::<T>() + 63).step_by(64) {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        // SAFETY: every x86-64 host has SSE, and a prefetch never faults.
+        unsafe { _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(_value).cast::<i8>().wrapping_add(offset)) };
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

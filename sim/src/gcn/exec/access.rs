@@ -74,7 +74,8 @@ pub(super) struct Port<'p, 'a> {
     pub wave: &'p mut Wave,
     pub space: &'p mut AddressSpace<'a>,
     pub lds: &'p mut [u8],
-    pub observer: &'p mut dyn Observer,
+    /// Unless it has no use for addresses.
+    pub observer: Option<&'p mut dyn Observer>,
 }
 
 struct RegionSink<'s, 'a>(&'s mut AddressSpace<'a>, usize);
@@ -92,75 +93,85 @@ fn fitting(size: usize, bytes: u32) -> Range<u32> {
 }
 
 impl Port<'_, '_> {
-    #[inline(never)]
+    #[inline(always)]
     pub fn vector_access(&mut self, step: &MemoryStep) -> Result<(), Box<Halt>> {
         let (lanes, payload) = (self.wave.exec(), &step.payload);
         if lanes == 0 {
             return Ok(());
         }
-        let mut reach = Reach::new(self.wave.simd, lanes, payload.bytes);
+        self.wave.has_accessed = true;
+        self.access(step, lanes, payload)
+    }
+
+    #[inline(never)]
+    fn access(&mut self, step: &MemoryStep, lanes: u64, payload: &Payload) -> Result<(), Box<Halt>> {
         self.wave.simd.run(
             #[inline(always)]
-            || match step.addressing {
-                Addressing::Pointer { rows, is_flat } => {
-                    let (low, high) = (self.wave.row(rows), self.wave.row(rows.plus(1)));
-                    let (window, is_together) = (high[reach.first()], self.wave.simd.is_uniform(high, lanes));
-                    let base = (u64::from(window) << 32).wrapping_add_signed(step.offset);
-                    let may_be_global = is_together && window < SHARED_APERTURE;
-                    if may_be_global && let Some(region) = aim_global(&mut reach, self.space, base, low) {
-                        return self.global(region, &reach, payload);
+            || {
+                let mut reach = Reach::new(self.wave.simd, lanes, payload.bytes);
+                match step.addressing {
+                    Addressing::Pointer { rows, is_flat } => {
+                        let (low, high) = (self.wave.row(rows), self.wave.row(rows.plus(1)));
+                        let (window, is_together) =
+                            (high[reach.first()], self.wave.simd.is_uniform(high, lanes));
+                        let base = (u64::from(window) << 32).wrapping_add_signed(step.offset);
+                        let may_be_global = is_together && window < SHARED_APERTURE;
+                        if may_be_global && let Some(region) = aim_global(&mut reach, self.space, base, low) {
+                            return self.global(region, &reach, payload);
+                        }
+                        let pointer = |lane: usize| u64::from(low[lane]) | u64::from(high[lane]) << 32;
+                        let addresses =
+                            std::array::from_fn(|lane| pointer(lane).wrapping_add_signed(step.offset));
+                        self.anywhere(&addresses, lanes, is_flat, payload)
                     }
-                    let pointer = |lane: usize| u64::from(low[lane]) | u64::from(high[lane]) << 32;
-                    let addresses =
-                        std::array::from_fn(|lane| pointer(lane).wrapping_add_signed(step.offset));
-                    self.anywhere(&addresses, lanes, is_flat, payload)
-                }
-                Addressing::Based { base, row } => {
-                    let base = self.wave.get(base).wrapping_add_signed(step.offset);
-                    if let Some(region) = aim_global(&mut reach, self.space, base, self.wave.row(row)) {
-                        return self.global(region, &reach, payload);
+                    Addressing::Based { base, row } => {
+                        let base = self.wave.get(base).wrapping_add_signed(step.offset);
+                        if let Some(region) = aim_global(&mut reach, self.space, base, self.wave.row(row)) {
+                            return self.global(region, &reach, payload);
+                        }
+                        let addresses = self.wave.row(row).map(|offset| base.wrapping_add(offset.into()));
+                        self.anywhere(&addresses, lanes, false, payload)
                     }
-                    let addresses = self.wave.row(row).map(|offset| base.wrapping_add(offset.into()));
-                    self.anywhere(&addresses, lanes, false, payload)
-                }
-                Addressing::Scaled { base, row, scale, is_flat } => {
-                    let base = self.wave.get(base).wrapping_add_signed(step.offset);
-                    let (row, scale) = (self.wave.row(row), i64::from(scale));
-                    let addresses =
-                        row.map(|index| base.wrapping_add_signed(i64::from(index as i32) * scale));
-                    self.anywhere(&addresses, lanes, is_flat, payload)
-                }
-                Addressing::Lds(row) => {
-                    match aim_lds(&mut reach, self.lds, self.wave.row(row), step.offset as u32) {
-                        Ok(()) => self.local(&reach, payload),
-                        Err(overrun) => self.load_zeros(&mut reach, payload).ok_or(overrun),
+                    Addressing::Scaled { base, row, scale, is_flat } => {
+                        let base = self.wave.get(base).wrapping_add_signed(step.offset);
+                        let (row, scale) = (self.wave.row(row), i64::from(scale));
+                        let addresses =
+                            row.map(|index| base.wrapping_add_signed(i64::from(index as i32) * scale));
+                        self.anywhere(&addresses, lanes, is_flat, payload)
                     }
-                }
-                Addressing::LdsPair(row, offset) => {
-                    // Both are aimed first, as a load may overwrite its address.
-                    let mut second = Reach::new(self.wave.simd, lanes, payload.bytes);
-                    aim_lds(&mut reach, self.lds, self.wave.row(row), step.offset as u32)?;
-                    aim_lds(&mut second, self.lds, self.wave.row(row), offset)?;
-                    let dest = payload.dest.map(|dest| dest.plus(payload.bytes as usize / 4));
-                    for (reach, payload) in [
-                        (&reach, payload),
-                        (&second, &Payload { data: [payload.data[1]; 2], dest, ..*payload }),
-                    ] {
-                        self.local(reach, payload)?;
+                    Addressing::Lds(row) => {
+                        match aim_lds(&mut reach, self.lds, self.wave.row(row), step.offset as u32) {
+                            Ok(()) => self.local(&reach, payload),
+                            Err(overrun) => self.load_zeros(&mut reach, payload).ok_or(overrun),
+                        }
                     }
-                    Ok(())
+                    Addressing::LdsPair(row, offset) => {
+                        // Both are aimed first, as a load may overwrite its address.
+                        let mut second = Reach::new(self.wave.simd, lanes, payload.bytes);
+                        aim_lds(&mut reach, self.lds, self.wave.row(row), step.offset as u32)?;
+                        aim_lds(&mut second, self.lds, self.wave.row(row), offset)?;
+                        let dest = payload.dest.map(|dest| dest.plus(payload.bytes as usize / 4));
+                        for (reach, payload) in [
+                            (&reach, payload),
+                            (&second, &Payload { data: [payload.data[1]; 2], dest, ..*payload }),
+                        ] {
+                            self.local(reach, payload)?;
+                        }
+                        Ok(())
+                    }
+                    Addressing::Scratch { base, row, scale } => {
+                        let scaled =
+                            |row| Row(self.wave.row(row).map(|index| index.wrapping_mul(scale.into())));
+                        let offsets = row.map_or(Row::ZERO, scaled);
+                        self.private(
+                            &offsets,
+                            (self.wave.get(base) as u32).wrapping_add(step.offset as u32),
+                            lanes,
+                            payload,
+                        )
+                    }
+                    Addressing::Buffer(addressing) => self.buffer(addressing, step.offset as u32, payload),
                 }
-                Addressing::Scratch { base, row, scale } => {
-                    let scaled = |row| Row(self.wave.row(row).map(|index| index.wrapping_mul(scale.into())));
-                    let offsets = row.map_or(Row::ZERO, scaled);
-                    self.private(
-                        &offsets,
-                        (self.wave.get(base) as u32).wrapping_add(step.offset as u32),
-                        lanes,
-                        payload,
-                    )
-                }
-                Addressing::Buffer(addressing) => self.buffer(addressing, step.offset as u32, payload),
             },
         )
     }
@@ -221,9 +232,7 @@ impl Port<'_, '_> {
 
     #[inline(always)]
     fn report(&mut self, space: Space, base: u64, reach: &Reach) {
-        if !self.observer.wants_addresses() {
-            return;
-        }
+        let Some(observer) = &mut self.observer else { return };
         let first = base + u64::from(reach.offsets[reach.first()]);
         let shifted;
         let addresses = match reach.pattern {
@@ -237,7 +246,7 @@ impl Port<'_, '_> {
                 Addresses::Scattered { base: base & !255, offsets: &shifted }
             }
         };
-        self.observer.access(space, addresses, reach.bytes as u32, reach.lanes);
+        observer.access(space, addresses, reach.bytes as u32, reach.lanes);
     }
 
     #[inline(always)]

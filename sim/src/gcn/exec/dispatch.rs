@@ -127,11 +127,11 @@ impl Dispatch {
         wave.scalars[..Reg::SCALARS.into()].fill(0);
         wave.scalars[..self.user_sgprs.len()].copy_from_slice(&self.user_sgprs);
         let about_wave = u32::from(index == 0) << 31 | index << 6 | items.div_ceil(lanes);
-        let system = [group[0], group[1], group[2], about_wave]
-            .into_iter()
-            .zip(self.system_sgprs)
-            .filter(|&(_, on)| on);
-        system.zip(&mut wave.scalars[self.user_sgprs.len()..]).for_each(|((value, _), sgpr)| *sgpr = value);
+        let mut next = self.user_sgprs.len();
+        for (slot, value) in [group[0], group[1], group[2], about_wave].iter().enumerate() {
+            wave.scalars[next] = if self.system_sgprs[slot] { *value } else { 0 };
+            next += usize::from(self.system_sgprs[slot]);
+        }
         if self.has_ids_in_ttmps {
             for (ttmp, value) in [(7, group[1] & 0xffff | group[2] << 16), (8, index << 25), (9, group[0])] {
                 wave.scalars[usize::from(Reg::ttmp(ttmp).first)] = value;

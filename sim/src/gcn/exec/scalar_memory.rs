@@ -45,7 +45,7 @@ impl Port<'_, '_> {
         if bytes > 0 {
             let found = self.space.find(address, bytes);
             let (region, span) = found.ok_or_else(|| self.space.memory().outside(address, bytes))?;
-            self.observer.access(Space::Global, Addresses::Uniform(address), bytes, 1);
+            self.report_scalar(address, bytes);
             if let Transfer::Atomic { update, .. } = step.transfer {
                 let operand = |first: usize| self.wave.pair(first) & u64::MAX >> (64 - 8 * bytes);
                 let operands = [operand(step.data), operand(step.data + words)];
@@ -63,21 +63,42 @@ impl Port<'_, '_> {
         Ok(())
     }
 
-    #[inline(never)]
+    #[inline(always)]
+    fn report_scalar(&mut self, address: u64, bytes: u32) {
+        if let Some(observer) = &mut self.observer {
+            observer.access(Space::Global, Addresses::Uniform(address), bytes, 1);
+        }
+    }
+
+    #[inline(always)]
     pub fn scalar_load(&mut self, step: &ScalarAccess) -> Result<(), Box<Halt>> {
         let (address, bytes) = step.aim(self.wave);
-        let dest = &mut self.wave.scalars[step.data..][..step.bytes.div_ceil(4) as usize];
+        let found = self.space.find(address, bytes).filter(|_| bytes == step.bytes && bytes >= 4);
+        let Some((region, span)) = found else { return self.partial_load(step, address, bytes) };
+        self.report_scalar(address, bytes);
+        let (words, _) = self.space.read(region, || span.clone())?[span].as_chunks();
+        for (index, &word) in words.iter().enumerate() {
+            self.wave.scalars[(step.data + index) % 256] = u32::from_le_bytes(word);
+        }
+        Ok(())
+    }
+
+    /// A load of less than a word, or of which only `bytes` are in range, or fewer in memory.
+    #[inline(never)]
+    fn partial_load(&mut self, step: &ScalarAccess, address: u64, bytes: u32) -> Result<(), Box<Halt>> {
+        let dest = step.data..step.data + step.bytes.div_ceil(4) as usize;
         if bytes == 0 {
-            dest.fill(0);
+            self.wave.scalars[dest].fill(0);
             return Ok(());
         }
         // Compilers widen an aligned load past the end of its object, by less than that alignment.
         let slack = (1 << address.trailing_zeros().min(4)).min(bytes) - 1;
         let found = self.space.find(address, bytes - slack);
         let (region, span) = found.ok_or_else(|| self.space.memory().outside(address, bytes))?;
-        self.observer.access(Space::Global, Addresses::Uniform(address), step.bytes, 1);
+        self.report_scalar(address, step.bytes);
         let memory = &self.space.read(region, || span.start..span.start + bytes as usize)?[span.start..];
         let (words, tail) = memory[..memory.len().min(bytes as usize)].as_chunks();
+        let dest = &mut self.wave.scalars[dest];
         dest.iter_mut().zip(words).for_each(|(into, &word)| *into = u32::from_le_bytes(word));
         if let [partial, rest @ ..] = &mut dest[words.len()..] {
             let value = tail.iter().rev().fold(0, |value, &byte| value << 8 | u32::from(byte));

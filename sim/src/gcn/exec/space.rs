@@ -74,7 +74,7 @@ impl<'a> AddressSpace<'a> {
     }
 
     /// The region and the bytes of it that an access covers.
-    #[inline]
+    #[inline(always)]
     pub fn find(&mut self, address: u64, bytes: u32) -> Option<(usize, Range<usize>)> {
         let region = self.locate(address)?;
         Some((region, self.region(region).span(address, bytes as usize)?))

@@ -100,10 +100,10 @@ impl Port<'_, '_> {
         let payload =
             Payload { transfer: Transfer::Store { part: Part::Whole }, bytes, data: [STAGE; 2], dest: None };
         let store = MemoryStep { addressing: Addressing::Lds(ADDRESSES), offset: load.offset, payload };
-        if self.observer.wants_loads_into_lds() {
+        if self.observer.as_ref().is_some_and(|observer| observer.wants_loads_into_lds()) {
             return self.vector_access(&store);
         }
         // It is timed as the load alone.
-        Port { wave: self.wave, space: self.space, lds: self.lds, observer: &mut () }.vector_access(&store)
+        Port { wave: self.wave, space: self.space, lds: self.lds, observer: None }.vector_access(&store)
     }
 }

@@ -37,8 +37,8 @@ impl Reach {
     #[inline(always)]
     pub fn aim(&mut self, words: &Row, shift: u32, valid: Range<u32>) -> bool {
         self.survey = self.simd.survey(&mut self.offsets, words, shift, self.lanes, self.bytes as u32);
-        let Survey { least, most, is_even } = self.survey;
-        self.pattern = match (least == most, is_even) {
+        let (least, most) = self.survey.bounds();
+        self.pattern = match (least == most, self.survey.is_even) {
             (true, _) => Pattern::Uniform,
             (_, true) => Pattern::Contiguous,
             _ => Pattern::Scattered,
@@ -59,16 +59,17 @@ impl Reach {
     /// The smallest span that covers every lane.
     #[inline(always)]
     pub fn hull(&self) -> Range<usize> {
-        self.survey.least as usize..self.survey.most as usize + self.bytes
+        let (least, most) = self.survey.bounds();
+        least as usize..most as usize + self.bytes
     }
 
-    /// The lanes, if they are an unbroken run over consecutive words.
+    /// The lanes, if they are an unbroken run over consecutive addresses.
     #[inline(always)]
     fn run(&self) -> Option<Range<usize>> {
         let (first, count) = (self.first(), self.lanes.count_ones() as usize);
         let is_run =
             self.pattern == Pattern::Contiguous && (self.lanes >> first).trailing_ones() as usize == count;
-        (is_run && self.bytes >= 4).then_some(first..first + count)
+        is_run.then_some(first..first + count)
     }
 }
 
@@ -78,6 +79,16 @@ fn read<const N: usize>(memory: &[u8], at: u32) -> u32 {
     let mut word = [0; 4];
     word[..N].copy_from_slice(&memory[at as usize..at as usize + N]);
     u32::from_le_bytes(word)
+}
+
+/// A copy of a known size takes no call.
+#[inline(always)]
+fn copy(into: &mut [u8], from: &[u8]) {
+    match from.len() {
+        128 => into[..128].copy_from_slice(from),
+        256 => into[..256].copy_from_slice(from),
+        _ => into.copy_from_slice(from),
+    }
 }
 
 /// Whether eight offsets rise by `step`. Rows of a 2-D workgroup often do, where the whole wave's do not.
@@ -119,25 +130,38 @@ fn gather<const N: usize>(into: &mut Row, memory: &[u8], reach: &Reach) {
     }
 }
 
+/// Reads `WORDS` words for each active lane, into as many rows.
+#[inline(always)]
+fn gather_words<const WORDS: usize>(rows: &mut [Box<Row>], memory: &[u8], reach: &Reach) {
+    let rows = rows.first_chunk_mut::<WORDS>().expect("the wave has the registers that its code names");
+    let mut rows = rows.each_mut().map(|row| &mut **row);
+    for lane in active_lanes(reach.lanes) {
+        let (words, _) = memory[reach.offsets[lane] as usize..][..4 * WORDS].as_chunks();
+        (0..WORDS).for_each(|word| rows[word][lane] = u32::from_le_bytes(words[word]));
+    }
+}
+
 impl Wave {
     #[inline(never)]
     pub fn load(&mut self, memory: &[u8], reach: &Reach, dest: RowId, signed: bool, part: Part) {
         self.simd.run(
             #[inline(always)]
-            || {
-                if reach.bytes < 4 {
-                    return self.load_narrow(memory, reach, dest, signed, part);
+            || match reach.bytes {
+                4 if let Some(run) = reach.run() => {
+                    copy(bytemuck::cast_slice_mut(&mut self.row_mut(dest)[run]), &memory[reach.hull()]);
                 }
-                if let Some(run) = reach.run().filter(|_| reach.bytes == 4) {
-                    let (words, _) = memory[reach.hull()].as_chunks();
-                    for (into, &bytes) in self.row_mut(dest)[run].iter_mut().zip(words) {
-                        *into = u32::from_le_bytes(bytes);
+                1 | 2 => self.load_narrow(memory, reach, dest, signed, part),
+                8 if reach.pattern != Pattern::Uniform => {
+                    gather_words::<2>(&mut self.rows[dest.index()..], memory, reach)
+                }
+                16 if reach.pattern != Pattern::Uniform => {
+                    gather_words::<4>(&mut self.rows[dest.index()..], memory, reach)
+                }
+                _ => {
+                    for word in 0..reach.bytes / 4 {
+                        gather::<4>(&mut self.results[0], &memory[4 * word..], reach);
+                        self.commit(0, dest.plus(word), reach.lanes);
                     }
-                    return;
-                }
-                for word in 0..reach.bytes / 4 {
-                    gather::<4>(&mut self.results[0], &memory[4 * word..], reach);
-                    self.commit(0, dest.plus(word), reach.lanes);
                 }
             },
         );
@@ -185,45 +209,65 @@ pub(super) fn store(
     rows: &[Box<Row>],
     part: Part,
 ) -> Result<(), Box<Halt>> {
-    let (row, words) = (&*rows[0], reach.bytes / 4);
+    let shift = if part == Part::High { 16 } else { 0 };
+    match reach.bytes {
+        4 => store_words(sink, reach, &rows[0]),
+        1 => scatter::<1, 1>(sink, reach, rows, shift),
+        2 => scatter::<2, 1>(sink, reach, rows, shift),
+        8 => scatter::<4, 2>(sink, reach, rows, 0),
+        12 => scatter::<4, 3>(sink, reach, rows, 0),
+        _ => scatter::<4, 4>(sink, reach, rows, 0),
+    }
+}
+
+#[inline(always)]
+fn store_words(sink: &mut (impl Sink + ?Sized), reach: &Reach, row: &Row) -> Result<(), Box<Halt>> {
     if let Some(run) = reach.run() {
-        let (cells, _) = sink.cell(reach.hull())?.as_chunks_mut();
-        if words == 1 {
-            cells.iter_mut().zip(&row[run]).for_each(|(cell, word)| *cell = word.to_le_bytes());
-            return Ok(());
+        copy(sink.cell(reach.hull())?, bytemuck::cast_slice(&row[run]));
+        return Ok(());
+    }
+    for (eighth, (offsets, words)) in
+        reach.offsets.as_chunks().0.iter().zip(row.as_chunks::<8>().0).enumerate()
+    {
+        let (lanes, start) = (reach.lanes >> (8 * eighth), offsets[0] as usize);
+        if lanes == 0 {
+            break;
+        } else if lanes & 0xff == 0xff && rise_by(4, offsets) {
+            sink.cell(start..start + 32)?.copy_from_slice(bytemuck::cast_slice(words));
+            continue;
         }
-        for (word, row) in rows[..words].iter().enumerate() {
-            for (index, value) in row[run.clone()].iter().enumerate() {
-                cells[index * words + word] = value.to_le_bytes();
-            }
+        for lane in active_lanes(lanes & 0xff) {
+            let start = offsets[lane % 8] as usize;
+            sink.cell(start..start + 4)?.copy_from_slice(&words[lane % 8].to_le_bytes());
         }
-    } else if reach.bytes == 4 {
-        let mut rest = reach.lanes;
-        while rest != 0 {
-            let lane = first_lane(rest);
-            let start = reach.offsets[lane] as usize;
-            if lane.is_multiple_of(8)
-                && rest >> lane & 0xff == 0xff
-                && reach.offsets[lane..].first_chunk().is_some_and(|o| rise_by(4, o))
-            {
-                let (cells, _) = sink.cell(start..start + 32)?.as_chunks_mut();
-                cells
-                    .iter_mut()
-                    .zip(&row[lane..lane + 8])
-                    .for_each(|(cell, word)| *cell = word.to_le_bytes());
-                rest &= !(0xff << lane);
-                continue;
-            }
-            rest &= rest - 1;
-            sink.cell(start..start + 4)?.copy_from_slice(&row[lane].to_le_bytes());
+    }
+    Ok(())
+}
+
+/// Stores `BYTES` bytes, from bit `shift` on, of each of `WORDS` rows.
+#[inline(always)]
+fn scatter<const BYTES: usize, const WORDS: usize>(
+    sink: &mut (impl Sink + ?Sized),
+    reach: &Reach,
+    rows: &[Box<Row>],
+    shift: u32,
+) -> Result<(), Box<Halt>> {
+    let rows: [&Row; WORDS] = std::array::from_fn(|word| &*rows[word]);
+    let fill = |cell: &mut [u8], lane: usize| {
+        for (word, row) in rows.iter().enumerate() {
+            cell[word * BYTES..][..BYTES].copy_from_slice(&(row[lane] >> shift).to_le_bytes()[..BYTES]);
         }
-    } else {
-        let shift = if part == Part::High { 16 } else { 0 };
-        for lane in active_lanes(reach.lanes) {
-            let (cells, narrow) = sink.cell(reach.cell(lane))?.as_chunks_mut();
-            cells.iter_mut().zip(rows).for_each(|(cell, row)| *cell = row[lane].to_le_bytes());
-            narrow.iter_mut().zip((row[lane] >> shift).to_le_bytes()).for_each(|(cell, byte)| *cell = byte);
-        }
+    };
+    if let Some(run) = reach.run() {
+        sink.cell(reach.hull())?
+            .chunks_exact_mut(BYTES * WORDS)
+            .zip(run)
+            .for_each(|(cell, lane)| fill(cell, lane));
+        return Ok(());
+    }
+    for lane in active_lanes(reach.lanes) {
+        let start = reach.offsets[lane] as usize;
+        fill(sink.cell(start..start + BYTES * WORDS)?, lane);
     }
     Ok(())
 }

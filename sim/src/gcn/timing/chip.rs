@@ -282,7 +282,7 @@ impl Chip {
                 waves: &mut account.waves,
                 spare: &mut self.spare,
             };
-            let mut shared = Shared { program, costs, memory: &mut self.memory, tally: &mut account.tally };
+            let mut shared = Shared::new(program, costs, &mut self.memory, &mut account.tally);
             run(&mut processors, self.clock, &mut dispatcher, &mut shared, &mut gauge)
         };
         self.clock = if let Some(tape) = &account.tape {

@@ -38,17 +38,16 @@ pub fn issue_times(module: &Module, path: &[InstId], machine: &Machine) -> Resul
     }
     let mut tally = Tally { issues: Some(Vec::new()), ..Tally::default() };
     let memory = &mut Hierarchy::new(&costs.p, 0);
-    run_alone(&mut wave, &mut Shared { program: &program, costs: &costs, memory, tally: &mut tally });
+    run_alone(&mut wave, &mut Shared::new(&program, &costs, memory, &mut tally));
     Ok(tally.issues.unwrap_or_default())
 }
 
 fn run_alone(wave: &mut Wave, shared: &mut Shared<'_, '_>) {
     let (simd, compute_unit) = (&mut Simd::default(), &mut ComputeUnit::default());
     let barrier = &mut Barrier::new(1, shared.costs.p.barrier);
-    let scoreboard = &mut vec![0; shared.program.scoreboard_size];
     let (lds, mut window_start) = (&mut Pipe::default(), 0);
     loop {
-        match wave.advance(Seat { window_start, simd, compute_unit, lds, barrier, scoreboard }, shared) {
+        match wave.advance(Seat { window_start, simd, compute_unit, lds, barrier }, shared) {
             Pause::Later => window_start += WINDOW,
             Pause::Yielded => {}
             _ => return,

@@ -11,6 +11,7 @@ use super::supply::Supply;
 use super::wave::{Pause, Seat, Shared, Simd, Wave};
 use crate::launch::Geometry;
 use crate::machine::Capacity;
+use crate::row::prefetch;
 use crate::timing::{Backlog, Perturbation};
 use crate::{Error, Fault, FaultCause};
 
@@ -59,8 +60,6 @@ pub(super) struct Processor {
     compute_units: Vec<ComputeUnit>,
     lds: Vec<Pipe>,
     waves: Vec<Wave>,
-    /// Those of the slots, one after another.
-    scoreboards: Vec<u64>,
     groups: Vec<Resident>,
     /// Oldest first.
     order: Vec<Entry>,
@@ -94,7 +93,6 @@ impl Processor {
             compute_units: (0..units).map(unit).collect(),
             lds: vec![Pipe::default(); capacity.lds_pipes as usize],
             waves: storage,
-            scoreboards: Vec::new(),
             groups: Vec::with_capacity(groups),
             order: Vec::with_capacity(waves),
             free_slots: free(capacity.waves),
@@ -141,7 +139,6 @@ impl Processor {
         }
         let used = resident.slots.iter().fold(self.waves.len(), |used, slot| used.max(slot + 1));
         self.waves.resize_with(used, Wave::default);
-        self.scoreboards.resize(used * shared.program.scoreboard_size, 0);
         let (p, engines) = (&shared.costs.p, dispatcher.engines.len());
         let interval = u64::from(p.wave_interval);
         let work = (waves as u64 * interval).max(p.group_interval.into()) * Backlog::CYCLE;
@@ -191,6 +188,7 @@ impl Processor {
         dispatcher: &mut Dispatcher<'_, '_>,
         shared: &mut Shared<'_, '_>,
     ) -> Result<(), Error> {
+        self.prefetch(window_start + WINDOW);
         let mut from = 0;
         while let Some(place) = self.next_wave(from, window_start + WINDOW, shared.program.sets_priority) {
             from = self.advance_wave(place, window_start, dispatcher, shared)?;
@@ -202,6 +200,15 @@ impl Processor {
             }
             _ => Ok(()),
         }
+    }
+
+    /// A chip's waves do not fit in the host's cache. Asked for together, they arrive together.
+    #[inline(always)]
+    fn prefetch(&self, window_end: u64) {
+        let ready = self.order.iter().filter(|entry| entry.ready < window_end);
+        let waves = ready.map(|entry| &self.waves[usize::from(entry.slot)]);
+        waves.clone().for_each(prefetch);
+        waves.filter_map(|wave| wave.trace.unread().first()).for_each(prefetch);
     }
 
     /// The oldest wave that is ready, which is at or after `from`. Where code sets priorities it is the one with the
@@ -237,7 +244,6 @@ impl Processor {
             simd: &mut self.simds[usize::from(entry.simd)],
             compute_unit: &mut self.compute_units[usize::from(entry.compute_unit)],
             barrier: &mut group.barrier,
-            scoreboard: &mut self.scoreboards[usize::from(entry.slot) * shared.program.scoreboard_size..],
         };
         match wave.advance(seat, shared) {
             Pause::Later | Pause::Yielded => self.order[place].ready = wave.time,

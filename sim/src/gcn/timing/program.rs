@@ -4,7 +4,7 @@ use super::banks;
 use super::costs::{Costs, FETCH_BLOCK, Unit};
 use super::counters::{Counter, Limits, RegisterSet, Source};
 use super::hazards::{Hazards, delay_hints, is_vector_alu};
-use super::scoreboard::{Accesses, Edge, Edges, Scoreboard};
+use super::scoreboard::{Accesses, Dependencies, Edges};
 use crate::gcn::exec::Placed;
 use crate::gcn::{Access, Class, Flow, Inst, Module, Opcode, Statement};
 
@@ -70,8 +70,7 @@ pub(super) struct Program<'m> {
     pub sources: Vec<Source<'m>>,
     /// A table of every instruction for each number of active passes, from 0.
     pub tables: Vec<Vec<Op>>,
-    pub edges: Vec<Edge>,
-    pub scoreboard_size: usize,
+    pub dependencies: Dependencies,
     pub sets_priority: bool,
     /// How many of the instructions before each one work on lanes.
     pub vector_before: Vec<u32>,
@@ -90,11 +89,11 @@ impl<'m> Program<'m> {
             Source { inst, line: line.number(), address, loads }
         };
         let sources: Vec<_> = module.insts().map(source).collect();
-        let board = Scoreboard::new(accesses(module, costs));
+        let dependencies = Dependencies::new(accesses(module, costs));
         let conflicts = banks::conflicts(sources.iter().map(|source| source.inst), costs);
         let table = |passes: u32| {
             let op = |index: usize| {
-                let edges = board.by_inst[index][passes.min(1) as usize];
+                let edges = dependencies.by_inst[index][passes.min(1) as usize];
                 op(&sources[..=index], edges, conflicts[index], passes, costs)
             };
             (0..sources.len()).map(op).collect()
@@ -106,8 +105,7 @@ impl<'m> Program<'m> {
             sets_priority: tables[1].iter().any(|op| matches!(op.kind, Kind::Priority(_))),
             sources,
             tables,
-            edges: board.edges,
-            scoreboard_size: board.size,
+            dependencies,
             vector_before,
             memory_before,
         }

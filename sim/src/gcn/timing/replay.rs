@@ -3,14 +3,16 @@
 //! Most instructions do not stall, so each wait is a test that the host predicts. Computing the time
 //! without branches would make every instruction wait for the host's loads of the one before.
 
+use std::ops::Range;
+
 use super::Costs;
 use super::calendar::WINDOW;
 use super::costs::{FETCH_BLOCK, Unit};
 use super::counters::{Counter, Counters, Limits};
 use super::hierarchy::Hierarchy;
 use super::port::Port;
-use super::program::{Kind, Op, Program};
-use super::scoreboard::Edge;
+use super::program::{Kind, Op, Program, Request};
+use super::scoreboard::Scoreboard;
 use super::tally::Tally;
 use super::trace::Run;
 use super::wave::{Pause, Seat, Shared, Wave};
@@ -31,15 +33,20 @@ impl Wave {
 /// Issues all that a wave can in the window. `DETAIL` says whether single issues and stalls are reported.
 #[inline(never)]
 fn replay<const DETAIL: bool>(wave: &mut Wave, seat: Seat<'_>, shared: &mut Shared<'_, '_>) -> Pause {
-    let Shared { program, costs, memory, tally } = shared;
+    let Shared { program, costs, memory, tally, scoreboard } = shared;
     let (time, pc, turn_log2) = (wave.time, wave.place.pc, costs.p.turn_log2);
-    let mut replay = Replay::<DETAIL> { time, pc, turn_log2, wave, seat, program, costs, memory, tally };
+    scoreboard.resume(time, &mut wave.unsettled);
+    let mut replay =
+        Replay::<DETAIL> { time, pc, turn_log2, wave, seat, program, costs, memory, tally, scoreboard };
     // A run counts whole when it starts, so what is left of it is taken off again.
     replay.tally.instructions += u64::from(replay.wave.place.run_end - pc);
     let Err(pause) = replay.runs();
     replay.tally.instructions -= u64::from(replay.wave.place.run_end - replay.pc);
     replay.tally.wave_cycles += replay.time - time;
     (replay.wave.time, replay.wave.place.pc) = (replay.time, replay.pc);
+    if !matches!(pause, Pause::Ended) {
+        replay.scoreboard.pause(replay.time, &mut replay.wave.unsettled);
+    }
     pause
 }
 
@@ -54,6 +61,7 @@ struct Replay<'r, 'a, const DETAIL: bool> {
     costs: &'r Costs,
     memory: &'r mut Hierarchy,
     tally: &'r mut Tally<'a>,
+    scoreboard: &'r mut Scoreboard,
 }
 
 impl<const DETAIL: bool> Replay<'_, '_, DETAIL> {
@@ -116,32 +124,35 @@ impl<const DETAIL: bool> Replay<'_, '_, DETAIL> {
             check_waits(&self.wave.counters, self.program, self.pc)?;
         }
         if op.edges.reads > 0 {
-            let ready = self.latest(&self.program.edges[op.edges.reads()]);
+            let ready = self.latest(op.edges.reads());
             self.stall(ready / 2, if ready % 2 == 1 { Stall::Mask } else { Stall::Dependency });
         }
-        // One match on every kind would be a jump table, which hosts predict badly.
-        match (op.kind, op.unit.is_some()) {
-            (Kind::Plain, _) => self.issue(op),
-            (_, true) => self.branch_or_access(op),
-            (_, false) => self.synchronize(op),
+        let Some(unit) = op.unit else {
+            if !matches!(op.kind, Kind::Plain) {
+                return self.synchronize(op);
+            }
+            self.issue_internal(op);
+            return Ok(());
+        };
+        if let Kind::Memory(Request { counter, .. }) = op.kind {
+            self.wait_for(counter, counter.capacity(self.costs.target) - 1);
         }
+        self.issue(op, unit)?;
+        match op.kind {
+            Kind::Plain => {}
+            Kind::Memory(request) => self.access(op, request),
+            _ => self.branch(matches!(op.kind, Kind::Branch { conditional: true })),
+        }
+        Ok(())
     }
 
     #[inline(always)]
-    fn branch_or_access(&mut self, op: &Op) -> Result<(), Pause> {
-        let Kind::Memory(request) = op.kind else {
-            self.issue(op)?;
-            self.branch(matches!(op.kind, Kind::Branch { conditional: true }));
-            return Ok(());
-        };
-        self.wait_for(request.counter, request.counter.capacity(self.costs.target) - 1);
-        self.issue(op)?;
+    fn access(&mut self, op: &Op, request: Request) {
         let Seat { window_start, ref mut compute_unit, ref mut lds, .. } = self.seat;
         let (program, costs) = (self.program, self.costs);
         let mut port =
             Port { window_start, compute_unit, lds, program, costs, memory: self.memory, tally: self.tally };
         port.access(self.wave, self.pc, request, self.time - u64::from(op.hold));
-        Ok(())
     }
 
     /// A wait, a barrier, a change of priority or the end.
@@ -172,14 +183,10 @@ impl<const DETAIL: bool> Replay<'_, '_, DETAIL> {
     }
 
     #[inline(always)]
-    fn issue(&mut self, op: &Op) -> Result<(), Pause> {
-        let Some(unit) = op.unit else {
-            self.issue_internal(op);
-            return Ok(());
-        };
+    fn issue(&mut self, op: &Op, unit: Unit) -> Result<(), Pause> {
         let operands_ready = match op.edges.late_reads {
             0 => 0,
-            _ => self.latest(&self.program.edges[op.edges.late_reads()]) / 2,
+            _ => self.latest(op.edges.late_reads()) / 2,
         };
         let lags = operands_ready.max(self.wave.place.queue_end) > self.time;
         let executes = if (lags || op.turns > op.hold) && unit == Unit::Vector && self.costs.p.valu_queue > 0
@@ -190,9 +197,7 @@ impl<const DETAIL: bool> Replay<'_, '_, DETAIL> {
             self.time
         };
         if op.edges.writes > 0 {
-            for edge in &self.program.edges[op.edges.writes()] {
-                self.seat.scoreboard[edge.entry as usize] = 2 * executes + u64::from(edge.delay);
-            }
+            self.scoreboard.write(&self.program.dependencies.edges[op.edges.writes()], executes);
         }
         self.wave.place.internal_at = self.time + u64::from(self.costs.p.internal_gap);
         self.hold(op);
@@ -245,7 +250,7 @@ impl<const DETAIL: bool> Replay<'_, '_, DETAIL> {
 
     /// Puts a VALU instruction behind the wave's earlier ones, and gives the time at which it starts. The wave
     /// goes on, unless it is too far ahead.
-    #[inline(never)]
+    #[inline(always)]
     fn enqueue(&mut self, turns: u64, operands_ready: u64) -> Result<u64, Pause> {
         let (start, log2, queue) = (self.seat.window_start, self.turn_log2, self.costs.p.valu_queue.into());
         let from = self.time.max(self.wave.place.queue_end);
@@ -267,12 +272,8 @@ impl<const DETAIL: bool> Replay<'_, '_, DETAIL> {
     }
 
     #[inline(always)]
-    fn latest(&self, reads: &[Edge]) -> u64 {
-        let mut latest = 0;
-        for edge in reads {
-            latest = latest.max(self.seat.scoreboard[edge.entry as usize] + u64::from(edge.delay));
-        }
-        latest
+    fn latest(&self, reads: Range<usize>) -> u64 {
+        self.scoreboard.read(&self.program.dependencies.edges[reads], self.time)
     }
 
     #[inline(always)]

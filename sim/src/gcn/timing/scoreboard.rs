@@ -40,6 +40,71 @@ impl Edges {
     }
 }
 
+/// The entries that may still hold up a wave that has paused, with their values.
+pub(super) type Unsettled = Vec<(u32, u64)>;
+
+/// The scoreboard of the wave that is being replayed. One for each wave would not stay in the host's cache, so all
+/// share it. Each adds `offset` to its times, which puts what the others left in its past.
+pub(super) struct Scoreboard {
+    entries: Vec<u64>,
+    offset: u64,
+    /// No entry is greater.
+    latest: u64,
+    /// The longest delay of any read.
+    reach: u64,
+}
+
+impl Scoreboard {
+    pub fn new(dependencies: &Dependencies) -> Scoreboard {
+        let reads = dependencies
+            .by_inst
+            .as_flattened()
+            .iter()
+            .flat_map(|edges| edges.reads().chain(edges.late_reads()));
+        let reach = reads.map(|read| dependencies.edges[read].delay).max().unwrap_or(0).into();
+        Scoreboard { entries: vec![0; dependencies.size], offset: 0, latest: 0, reach }
+    }
+
+    /// Turns to a wave that goes on at `time`.
+    #[inline(always)]
+    pub fn resume(&mut self, time: u64, unsettled: &mut Unsettled) {
+        self.offset = (self.latest + 2 * self.reach).wrapping_sub(2 * time);
+        for (entry, value) in unsettled.drain(..) {
+            self.set(entry, value);
+        }
+    }
+
+    #[inline(always)]
+    pub fn pause(&self, time: u64, unsettled: &mut Unsettled) {
+        let settled = (2 * time).wrapping_add(self.offset) - self.reach;
+        if self.latest > settled {
+            let entries = (0..).zip(&self.entries).filter(|&(_, &value)| value > settled);
+            unsettled.extend(entries.map(|(entry, value)| (entry, value.wrapping_sub(self.offset))));
+        }
+    }
+
+    /// The latest time of some reads, doubled, and no earlier than `time`.
+    #[inline(always)]
+    pub fn read(&self, reads: &[Edge], time: u64) -> u64 {
+        let mut latest = (2 * time).wrapping_add(self.offset);
+        for edge in reads {
+            latest = latest.max(self.entries[edge.entry as usize] + u64::from(edge.delay));
+        }
+        latest.wrapping_sub(self.offset)
+    }
+
+    #[inline(always)]
+    pub fn write(&mut self, writes: &[Edge], time: u64) {
+        writes.iter().for_each(|edge| self.set(edge.entry, 2 * time + u64::from(edge.delay)));
+    }
+
+    #[inline(always)]
+    fn set(&mut self, entry: u32, value: u64) {
+        let value = value.wrapping_add(self.offset);
+        (self.entries[entry as usize], self.latest) = (value, self.latest.max(value));
+    }
+}
+
 /// One instruction, as far as the scoreboard is concerned.
 pub(super) struct Accesses {
     /// Whether control may arrive from anywhere but the instruction before.
@@ -52,7 +117,7 @@ pub(super) struct Accesses {
 }
 
 /// The edges of a module.
-pub(super) struct Scoreboard {
+pub(super) struct Dependencies {
     pub edges: Vec<Edge>,
     /// The entries that a wave needs.
     pub size: usize,
@@ -60,11 +125,11 @@ pub(super) struct Scoreboard {
     pub by_inst: Vec<[Edges; 2]>,
 }
 
-impl Scoreboard {
-    pub fn new(mut insts: Vec<Accesses>) -> Scoreboard {
+impl Dependencies {
+    pub fn new(mut insts: Vec<Accesses>) -> Dependencies {
         drop_idle_reads(&mut insts);
         let mut entries = vec![None; Slot::COUNT];
-        let mut board = Scoreboard { edges: Vec::new(), size: 0, by_inst: Vec::new() };
+        let mut board = Dependencies { edges: Vec::new(), size: 0, by_inst: Vec::new() };
         for hazards in insts.iter().flat_map(|inst| inst.skipped.iter().chain([&inst.active])) {
             for (slot, _) in hazards.reads.iter().chain(&hazards.late_reads) {
                 entries[slot.index()].get_or_insert_with(|| {

@@ -8,6 +8,7 @@ use super::costs::Unit;
 use super::counters::Counters;
 use super::hierarchy::Hierarchy;
 use super::program::Program;
+use super::scoreboard::{Scoreboard, Unsettled};
 use super::tally::Tally;
 use super::trace::{Run, Trace};
 use crate::FaultCause;
@@ -41,6 +42,7 @@ pub(super) struct Wave {
     pub time: u64,
     pub place: Place,
     pub counters: Counters,
+    pub unsettled: Unsettled,
 }
 
 /// Where a wave is in its trace, and what its last instructions left behind.
@@ -66,6 +68,7 @@ pub(super) struct Place {
 impl Wave {
     pub fn launch(&mut self, time: u64) {
         (self.time, self.place) = (time, Place::default());
+        self.unsettled.clear();
     }
 }
 
@@ -94,8 +97,6 @@ pub(super) struct Seat<'s> {
     pub compute_unit: &'s mut ComputeUnit,
     pub lds: &'s mut Pipe,
     pub barrier: &'s mut Barrier,
-    /// That of the wave's slot. What earlier waves left in it is in the past, so it does no harm.
-    pub scoreboard: &'s mut [u64],
 }
 
 /// What every wave of the chip shares.
@@ -104,4 +105,16 @@ pub(super) struct Shared<'s, 'a> {
     pub costs: &'s Costs,
     pub memory: &'s mut Hierarchy,
     pub tally: &'s mut Tally<'a>,
+    pub scoreboard: Scoreboard,
+}
+
+impl<'s, 'a> Shared<'s, 'a> {
+    pub fn new(
+        program: &'s Program<'s>,
+        costs: &'s Costs,
+        memory: &'s mut Hierarchy,
+        tally: &'s mut Tally<'a>,
+    ) -> Self {
+        Shared { program, costs, memory, tally, scoreboard: Scoreboard::new(&program.dependencies) }
+    }
 }
