@@ -99,6 +99,15 @@ pub(super) fn survey(offsets: &mut Row, words: &Row, shift: u32, lanes: u64, ste
     Survey::new(least, greatest(most), _mm256_testz_si256(gaps, gaps) != 0)
 }
 
+#[target_feature(enable = "avx2,f16c")]
+#[inline]
+pub(super) fn widen_halves(words: &[u32], shift: u32, values: &mut [f64]) {
+    let halves = _mm_add_epi8(_mm_set1_epi64x(0x0d0c_0908_0504_0100), _mm_set1_epi8(shift as i8 / 8));
+    for (values, &words) in values.as_chunks_mut::<4>().0.iter_mut().zip(words.as_chunks::<4>().0) {
+        *values = cast(_mm256_cvtps_pd(_mm_cvtph_ps(_mm_shuffle_epi8(cast(words), halves))));
+    }
+}
+
 #[target_feature(enable = "avx2")]
 #[inline]
 fn greatest(eight: __m256i) -> u32 {

@@ -21,7 +21,7 @@ pub(crate) use lane::{Flag, Half, Input, Output, Pair, Ty};
 pub(crate) use operation::{
     LaneFn, Routine, RowOp, VectorOp, compiled, each_lane, lane_fn, row_op, vector_op,
 };
-pub(crate) use product::{Panel, TILE, Tile};
+pub(crate) use product::{Accumulators, Panel, Sums, TILE, Tile, plain};
 pub(crate) use registers::{Operands, Registers, RowId, Source, Words};
 pub(crate) use simd::{Call, Compiled, Simd, prefetch};
 pub(crate) use site::{CallSite, CallSites};

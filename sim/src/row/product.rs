@@ -2,6 +2,8 @@
 //!
 //! Every path adds an element's terms in the same order with one rounding each, so all give the same bits.
 
+use super::{Output, Row};
+
 /// The side of a tile.
 pub(crate) const TILE: usize = 16;
 const CAPACITY: usize = 2048;
@@ -26,15 +28,82 @@ pub(crate) struct Tile<'t> {
     pub sums: &'t [u16],
 }
 
+/// Where the sums of whole tiles are kept.
+pub(crate) trait Sums {
+    fn load(&self, start: u16) -> [f64; TILE];
+    fn store(&mut self, start: u16, run: [f64; TILE]);
+}
+
+impl Sums for Panel {
+    #[inline(always)]
+    fn load(&self, start: u16) -> [f64; TILE] {
+        self.0.as_chunks().0[run(start)]
+    }
+
+    #[inline(always)]
+    fn store(&mut self, start: u16, sums: [f64; TILE]) {
+        self.0.as_chunks_mut().0[run(start)] = sums;
+    }
+}
+
+/// Sums that stay in their registers as floats, which spares most products a pass through a panel each way.
+pub(crate) struct Accumulators<'r> {
+    pub rows: &'r mut [Box<Row>],
+    pub lanes_log2: u32,
+}
+
+impl Accumulators<'_> {
+    /// The row of a run, and its place among those of the row.
+    #[inline(always)]
+    fn place(&self, start: u16) -> (usize, usize) {
+        (usize::from(start) >> self.lanes_log2, run(start & ((1 << self.lanes_log2) - 1)) % 4)
+    }
+}
+
+impl Sums for Accumulators<'_> {
+    #[inline(always)]
+    fn load(&self, start: u16) -> [f64; TILE] {
+        let ((row, place), mut sums) = (self.place(start), [0.0; TILE]);
+        let words: &[u32; TILE] = &self.rows[row].as_chunks().0[place];
+        (0..TILE).for_each(|lane| sums[lane] = f32::from_bits(words[lane]).into());
+        sums
+    }
+
+    #[inline(always)]
+    fn store(&mut self, start: u16, sums: [f64; TILE]) {
+        let (row, place) = self.place(start);
+        let words: &mut [u32; TILE] = &mut self.rows[row].as_chunks_mut().0[place];
+        (0..TILE).for_each(|lane| (sums[lane] as f32).write(&mut words[lane], &mut 0, &mut 0));
+    }
+}
+
+/// The remainder changes nothing, but spares a check of the bounds.
+#[inline(always)]
+fn run(start: u16) -> usize {
+    usize::from(start) % CAPACITY / TILE
+}
+
 /// Adds the product to the sums, for a tile of any side.
 #[inline(always)]
-pub(super) fn plain(tile: Tile<'_>, a: &Panel, b: &Panel, sums: &mut Panel) {
+pub(crate) fn plain(tile: Tile<'_>, a: &Panel, b: &Panel, sums: &mut Panel) {
     for (i, &row) in tile.sums.iter().enumerate() {
-        let row = &mut sums.0[row.into()..][..tile.sums.len()];
-        for (&in_a, &in_b) in tile.a.iter().zip(tile.b) {
-            let factor = a.0[usize::from(in_a) + i];
-            row.iter_mut().zip(&b.0[in_b.into()..]).for_each(|(sum, b)| *sum = factor.mul_add(*b, *sum));
-        }
+        add_row(tile, i, a, b, &mut sums.0[row.into()..][..tile.sums.len()]);
+    }
+}
+
+#[inline(always)]
+fn add_row(tile: Tile<'_>, i: usize, a: &Panel, b: &Panel, row: &mut [f64]) {
+    for (&in_a, &in_b) in tile.a.iter().zip(tile.b) {
+        let factor = a.0[usize::from(in_a) + i];
+        row.iter_mut().zip(&b.0[in_b.into()..]).for_each(|(sum, b)| *sum = factor.mul_add(*b, *sum));
+    }
+}
+
+pub(super) fn portable(tile: Tile<'_>, a: &Panel, b: &Panel, sums: &mut impl Sums) {
+    for (i, &start) in tile.sums.iter().enumerate() {
+        let mut row = sums.load(start);
+        add_row(tile, i, a, b, &mut row);
+        sums.store(start, row);
     }
 }
 
@@ -43,18 +112,16 @@ macro_rules! blocked {
     ($name:ident, $features:literal, $vector:ident, $splat:ident, $fma:ident, rows = $rows:literal) => {
         #[cfg(target_arch = "x86_64")]
         #[target_feature(enable = $features)]
-        pub(super) fn $name(tile: Tile<'_>, a: &Panel, b: &Panel, sums: &mut Panel) {
+        pub(super) fn $name(tile: Tile<'_>, a: &Panel, b: &Panel, sums: &mut impl Sums) {
             use std::arch::x86_64::{$fma, $splat, $vector};
             const VECTORS: usize = size_of::<[f64; TILE]>() / size_of::<$vector>();
             type Runs = [[$vector; VECTORS]; CAPACITY / TILE];
             let a: &[[[f64; $rows]; TILE / $rows]; CAPACITY / TILE] = bytemuck::cast_ref(&a.0);
-            let (b, sums): (&Runs, &mut Runs) = (bytemuck::cast_ref(&b.0), bytemuck::cast_mut(&mut sums.0));
-            // The remainder changes nothing, but spares a check of the bounds.
-            let run = |start: u16| usize::from(start) % CAPACITY / TILE;
+            let b: &Runs = bytemuck::cast_ref(&b.0);
             for (group, rows) in tile.sums[..TILE].as_chunks::<$rows>().0.iter().enumerate() {
                 let mut held = [[$splat(0.0); VECTORS]; $rows];
                 for row in 0..$rows {
-                    held[row] = sums[run(rows[row])];
+                    held[row] = bytemuck::cast(sums.load(rows[row]));
                 }
                 for (&in_a, &in_b) in tile.a.iter().zip(tile.b) {
                     let (a, b) = (&a[run(in_a)][group], &b[run(in_b)]);
@@ -65,7 +132,7 @@ macro_rules! blocked {
                     }
                 }
                 for row in 0..$rows {
-                    sums[run(rows[row])] = held[row];
+                    sums.store(rows[row], bytemuck::cast(held[row]));
                 }
             }
         }

@@ -6,8 +6,8 @@ use std::sync::LazyLock;
 
 use super::operation::HostRoutine;
 use super::{
-    Operands, Panel, Registers, Routine, Row, RowOp, Survey, TILE, Tile, VectorOp, active_lanes, first_lane,
-    flag, lane_count,
+    Half, Operands, Panel, Registers, Routine, Row, RowOp, Sums, Survey, Tile, VectorOp, active_lanes,
+    first_lane, flag, lane_count,
 };
 
 /// Returns the result of a function that demands no more than the features of a level, if the host has them.
@@ -153,14 +153,22 @@ impl Simd {
         self
     }
 
-    /// Adds a tile of the product of `a` and `b` to `sums`.
+    /// Adds a whole tile of the product of `a` and `b` to `sums`.
     #[inline(always)]
-    pub fn multiply(self, tile: Tile<'_>, a: &Panel, b: &Panel, sums: &mut Panel) {
-        if tile.sums.len() == TILE {
-            prefer!(self, EarlyAvx512, super::product::avx512(tile, a, b, sums));
-            prefer!(self, Avx2, super::product::avx2(tile, a, b, sums));
-        }
-        super::product::plain(tile, a, b, sums)
+    pub fn multiply(self, tile: Tile<'_>, a: &Panel, b: &Panel, sums: &mut impl Sums) {
+        prefer!(self, EarlyAvx512, super::product::avx512(tile, a, b, sums));
+        prefer!(self, Avx2, super::product::avx2(tile, a, b, sums));
+        super::product::portable(tile, a, b, sums)
+    }
+
+    /// Widens the low halves of some words, or the high ones.
+    #[inline(always)]
+    pub fn widen_halves(self, words: &[u32], shift: u32, values: &mut [f64]) {
+        prefer!(self, Avx2, super::avx2::widen_halves(words, shift, values));
+        values
+            .iter_mut()
+            .zip(words)
+            .for_each(|(value, word)| *value = Half::from_bits((word >> shift) as u16).0);
     }
 
     /// Copies the lanes of `from` that are on in `mask`.

@@ -129,8 +129,7 @@ impl Port<'_, '_> {
                         if let Some(region) = aim_global(&mut reach, self.space, base, self.wave.row(row)) {
                             return self.global(region, &reach, payload);
                         }
-                        let addresses = self.wave.row(row).map(|offset| base.wrapping_add(offset.into()));
-                        self.anywhere(&addresses, lanes, false, payload)
+                        self.based(base, &self.wave.row(row).clone(), lanes, payload)
                     }
                     Addressing::Scaled { base, row, scale, is_flat } => {
                         let base = self.wave.get(base).wrapping_add_signed(step.offset);
@@ -174,6 +173,24 @@ impl Port<'_, '_> {
                 }
             },
         )
+    }
+
+    /// An access to global memory at `base + offsets`.
+    #[inline(never)]
+    pub fn based(
+        &mut self,
+        base: u64,
+        offsets: &Row,
+        lanes: u64,
+        payload: &Payload,
+    ) -> Result<(), Box<Halt>> {
+        let mut reach = Reach::new(self.wave.simd, lanes, payload.bytes);
+        match aim_global(&mut reach, self.space, base, offsets) {
+            Some(region) => self.global(region, &reach, payload),
+            None => {
+                self.anywhere(&offsets.map(|offset| base.wrapping_add(offset.into())), lanes, false, payload)
+            }
+        }
     }
 
     /// The general case: lanes in several memories, or in none.

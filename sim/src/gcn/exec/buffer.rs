@@ -3,7 +3,7 @@
 pub(super) use super::access::BufferAddressing;
 use super::access::{Payload, Port};
 use super::descriptor::Descriptor;
-use super::wave::Halt;
+use super::wave::{Halt, RowId};
 use crate::gcn::isa::{Part, Transfer};
 use crate::row::{Row, active_lanes};
 
@@ -23,20 +23,29 @@ impl Port<'_, '_> {
     ) -> Result<(), Box<Halt>> {
         let (lanes, descriptor) =
             (self.wave.exec(), Descriptor::read(self.wave, addressing.descriptor, addressing.format));
-        let [indexes, offsets] = [addressing.index, addressing.offset]
-            .map(|row| row.map_or(Row::ZERO, |r| self.wave.row(r).clone()));
+        let [indexes, offsets] =
+            [addressing.index, addressing.offset].map(|row| self.wave.row(row.unwrap_or(RowId::ZERO)));
         let scalar_offset = self.wave.get(addressing.scalar_offset) & 0xffff_ffff;
         let base = descriptor.base + scalar_offset;
         if descriptor.flags & ADD_LANE_ID != 0 && descriptor.base >> 32 == SCRATCH_BASE >> 32 {
             // The stack pointer counts the bytes of all lanes together.
             let frame = (base as u32) / self.wave.lanes() as u32;
-            return self.private(&offsets, frame.wrapping_add(constant), lanes, payload);
+            return self.private(&offsets.clone(), frame.wrapping_add(constant), lanes, payload);
         }
         if descriptor.is_swizzled && descriptor.stride != 0 || descriptor.flags & ADD_LANE_ID != 0 {
             return Err(Halt::unsupported("a swizzled buffer other than scratch"));
         }
-        let offset = |lane: usize| u64::from(offsets[lane].wrapping_add(constant));
         let checked = if descriptor.checks_scalar_offset() { scalar_offset } else { 0 };
+        if addressing.index.is_none() {
+            // Where the furthest lane is in range, all are.
+            let mut sums = Row::ZERO;
+            let (_, most) = self.wave.simd.survey(&mut sums, offsets, constant, lanes, 0).bounds();
+            if descriptor.admits(false, 0, checked + u64::from(most) + u64::from(payload.bytes)) {
+                return self.based(base, &sums, lanes, payload);
+            }
+        }
+        let [indexes, offsets] = [indexes, offsets].map(Row::clone);
+        let offset = |lane: usize| u64::from(offsets[lane].wrapping_add(constant));
         let admitted = |end: u32| {
             let end = checked + u64::from(end);
             let inside = active_lanes(lanes).filter(|&l| {

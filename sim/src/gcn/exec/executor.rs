@@ -179,7 +179,7 @@ impl<'a> Executor<'a> {
         }
         let effort = |wave: &Wave| wave.rewound.wrapping_add(self.program.effort.before(wave.pc));
         let before = (wave.executed, effort(wave), wave.news);
-        let shared = Shared {
+        let shared = &mut Shared {
             program: self.program,
             space: &mut self.space,
             lds: &mut group.lds,

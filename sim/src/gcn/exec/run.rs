@@ -56,7 +56,7 @@ impl Wave {
     #[inline(always)]
     pub fn run(
         &mut self,
-        mut shared: Shared<'_, '_>,
+        shared: &mut Shared<'_, '_>,
         slice: u64,
         observer: &mut impl Observer,
     ) -> Result<Stop, Box<Halt>> {
@@ -96,7 +96,7 @@ impl Wave {
                 }
                 Step::Memory(step) => shared.port(self, observer).vector_access(step)?,
                 Step::ScalarLoad(step) => shared.port(self, observer).scalar_load(step)?,
-                _ => match self.other_step(step, &mut shared, &mut limit, observer)? {
+                _ => match self.other_step(step, shared, &mut limit, observer)? {
                     Then::Next => {}
                     Then::Jump => {
                         pc = self.pc;

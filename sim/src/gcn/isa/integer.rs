@@ -13,10 +13,13 @@ pub(super) fn table() -> Vec<Op> {
 
 /// One byte of `v_perm_b32`.
 #[inline(always)]
-fn pick_byte(bytes: u64, selector: u32) -> u32 {
-    match selector & 0xff {
-        n @ 0..8 => (bytes >> (8 * n)) as u32 & 0xff,
-        n @ 8..12 => (bytes >> (16 * (n - 8) + 15) & 1) as u32 * 0xff,
+fn pick_byte(high: u32, low: u32, selector: u32) -> u32 {
+    let n = selector & 0xff;
+    let byte = if n & 4 != 0 { high } else { low } >> (8 * (n & 3)) & 0xff;
+    let sign = (if n & 2 != 0 { high } else { low } << (16 * (!n & 1))) as i32 >> 31;
+    match n {
+        0..8 => byte,
+        8..12 => sign as u32 & 0xff,
         12 => 0,
         _ => 0xff,
     }
@@ -132,7 +135,7 @@ fn bits() -> Vec<Op> {
         "v_ffbl_b32"          Full |a: u32| found(a.trailing_zeros(), 32);
         "v_alignbit_b32"      Full |high: u32, low: u32, n: u16| align_bits(high, low, n.into());
         "v_alignbyte_b32"     Full |high: u32, low: u32, n: u16| align_bits(high, low, u32::from(n) << 3);
-        "v_perm_b32"          Full |a: u32, b: u32, s: u32| bytewise(|at| pick_byte(u64::from(a) << 32 | u64::from(b), s >> at));
+        "v_perm_b32"          Full |a: u32, b: u32, s: u32| bytewise(|at| pick_byte(a, b, s >> at));
         "v_bitop3_b32"        Full Selected("bitop3") |a: u32, b: u32, c: u32, table: u32| truth_table(a, b, c, table);
         "v_mbcnt_lo_u32_b32"  Full LaneIndex [LaneDependent] |a: u32, b: u32, lane: u32| (a & below(lane, 0)).count_ones().wrapping_add(b);
         "v_mbcnt_hi_u32_b32"  Full LaneIndex [LaneDependent] |a: u32, b: u32, lane: u32| (a & below(lane, 32)).count_ones().wrapping_add(b);

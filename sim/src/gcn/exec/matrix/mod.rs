@@ -10,7 +10,7 @@ use std::cell::RefCell;
 use super::wave::{RowId, Scalar, Wave};
 use crate::arith::align_bits;
 use crate::gcn::isa::{Element, MatrixOp};
-use crate::row::{Panel, Simd, Tile};
+use crate::row::{Accumulators, Panel, Simd, TILE, Tile, plain};
 
 thread_local! {
     /// A, B, the sums and the scales.
@@ -18,7 +18,7 @@ thread_local! {
 }
 
 /// Items in each lane of a run of registers.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) struct Packed {
     pub rows: RowId,
     pub element: Element,
@@ -68,6 +68,12 @@ pub(super) struct MatrixStep {
 }
 
 impl MatrixStep {
+    fn accumulates_in_place(&self) -> bool {
+        let is_dest = matches!(self.addend, Addend::Packed(packed) if packed == self.dest);
+        let is_plain = self.indexes.is_none() && self.adjust_addend.is_empty() && self.adjust_dest.is_empty();
+        is_dest && is_plain && self.dest.element == Element::F32 && layout::side(&self.op) == TILE
+    }
+
     fn each_tile(&self, mut work: impl FnMut(Tile<'_>)) {
         let (side, [a, b]) = (layout::side(&self.op), &self.factors);
         let across = self.op.m / side;
@@ -99,6 +105,11 @@ impl Wave {
                     }
                 }
             }
+            if step.accumulates_in_place() {
+                let rows = &mut self.rows[step.dest.rows.index()..];
+                let sums = &mut Accumulators { rows, lanes_log2: lanes.ilog2() };
+                return step.each_tile(|tile| simd.multiply(tile, a, b, sums));
+            }
             let count = step.dest.items * lanes;
             match step.addend {
                 Addend::Packed(packed) => _ = self.unpack(simd, packed, sums),
@@ -110,7 +121,8 @@ impl Wave {
             adjust(&mut sums.0[..count], &step.adjust_addend, lanes);
             step.each_tile(|tile| match step.indexes {
                 Some(indexes) => self.multiply_sparse(indexes, tile, a, b, sums),
-                None => simd.multiply(tile, a, b, sums),
+                None if tile.sums.len() == TILE => simd.multiply(tile, a, b, sums),
+                None => plain(tile, a, b, sums),
             });
             adjust(&mut sums.0[..count], &step.adjust_dest, lanes);
             self.pack(simd, step.dest, sums);
@@ -174,12 +186,16 @@ impl Wave {
                 (&mut values[item * lanes..][..lanes], packed.first_bit + item * packed.stride);
             let [low, high] = [bit, bit + element.bits() - 1].map(|bit| self.row(packed.rows.plus(bit / 32)));
             let shift = bit as u32 % 32;
-            for lane in 0..lanes {
-                values[lane] = match element {
+            if element == Element::F16 {
+                self.simd.widen_halves(&low[..], shift, values);
+                continue;
+            }
+            for ((value, &low), &high) in values.iter_mut().zip(low.iter()).zip(high.iter()) {
+                *value = match element {
                     // Six bits may straddle two registers.
-                    Element::Small(_) => element.value(align_bits(high[lane], low[lane], shift), 0),
-                    Element::Xf32 | Element::F32 | Element::F64 => element.value(low[lane], high[lane]),
-                    _ => element.value(low[lane] >> shift, 0),
+                    Element::Small(_) => element.value(align_bits(high, low, shift), 0),
+                    Element::Xf32 | Element::F32 | Element::F64 => element.value(low, high),
+                    _ => element.value(low >> shift, 0),
                 };
             }
         }
@@ -206,11 +222,9 @@ impl Wave {
             let (values, bit) = (&panel.0[item * lanes..][..lanes], packed.first_bit + item * packed.stride);
             for word in 0..element.bits().div_ceil(32) {
                 let row = self.row_mut(packed.rows.plus(bit / 32 + word));
-                for lane in 0..lanes {
-                    let bits = element.encode(values[lane])[word];
-                    let is_half = element.bits() == 16;
-                    row[lane] =
-                        if is_half { row[lane] & !(0xffff << (bit % 32)) | bits << (bit % 32) } else { bits };
+                for (old, &value) in row.iter_mut().zip(values) {
+                    let (bits, is_half) = (element.encode(value)[word], element.bits() == 16);
+                    *old = if is_half { *old & !(0xffff << (bit % 32)) | bits << (bit % 32) } else { bits };
                 }
             }
         }
