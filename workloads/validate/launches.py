@@ -106,6 +106,19 @@ def bitonicsort(n: int) -> Workload:
     )
 
 
+def kmeans(n: int, features: int) -> Workload:
+    args: list[Argument] = ["b", "a", "centres", ("i32", n), ("i32", 5), ("i32", features)]
+    buffers: dict[str, int | list[float]] = {"a": n * features, "b": n, "centres": 5 * features}
+    return suite(buffers, Launch("nearest", [n], [256], args))
+
+
+def im2col(n: int, taps: int) -> Workload:
+    places = (n - taps + 1) ** 2
+    args: list[Argument] = ["b", "a", *(("u32", size) for size in (n, n, taps, taps, 1, 0, 1, 1, 1))]
+    launch = Launch("patches", [ceil(places / 256) * 256], [256], args)
+    return suite({"a": n * n, "b": places * taps * taps}, launch)
+
+
 def stream(streams: int, width: int, groups_each: int) -> Workload:
     """`streams` is 0 to write, 1 to read and 4 for the triad."""
     n, kernel = 1 << 28, {0: "init", 1: "read", 4: "triad"}[streams]
@@ -169,6 +182,8 @@ FAMILIES: dict[str, Callable[..., Workload]] = {
             matrixmultiplication,
             fastwalshtransform,
             bitonicsort,
+            kmeans,
+            im2col,
             stream,
             convolution,
             dedispersion,

@@ -92,6 +92,7 @@ super::parameters! {
         store_latency "memory.store_latency" LATENCY, "Further cycles, beyond L2's latency, to the end of a store";
         invalidate "memory.invalidate" DELAY, "Cycles for which an invalidation takes the vector cache";
         invalidate_latency "memory.invalidate_latency" LATENCY, "From its last such cycle to its end";
+        invalidate_blocks "memory.invalidate_blocks" SWITCH, "1 if the wave waits for an invalidation at once";
         write_back "memory.write_back" LATENCY, "From a write-back of L2 to its end";
         queueing "memory.queueing" DELAY, "Percent that full load adds to a latency beyond L2; half the load adds a quarter";
         scalar_kib "memory.scalar.kib" 1..=256, "KiB in a scalar cache";

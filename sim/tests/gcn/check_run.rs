@@ -56,6 +56,14 @@ fn waves_may_store_one_value_or_use_atomics_without_a_barrier() {
 }
 
 #[test]
+fn the_load_that_starts_a_compare_and_swap_does_not_race_with_it() {
+    let load = "ds_write_b32 v1, v0 | LGKM | s_barrier | v_mov_b32 v3, 0 | ds_read_b32 v2, v3 | LGKM | v_add_u32 v4, 1, v2";
+    assert_eq!(check("gfx942", &format!("{load} | ds_cmpst_b32 v3, v2, v4")), []);
+    let found = check("gfx942", &format!("{load} | ds_add_u32 v3, v4"));
+    assert!(!found.is_empty() && found.iter().all(|finding| finding.rule == "lds-race"));
+}
+
+#[test]
 fn a_barrier_without_a_wait() {
     let body = "ds_write_b32 v1, v0 | <</LGKM>> | s_barrier | v_xor_b32 v3, 0x100, v1 | ds_read_b32 v2, v3 | LGKM | OUT";
     assert_finds("gfx942", body, "barrier-before-store", 3, Some(1));

@@ -33,6 +33,18 @@ fn the_estimate_is_near_the_full_run_for_even_and_uneven_work() {
 }
 
 #[test]
+fn data_that_only_distant_workgroups_share_is_taken_to_be_cached() {
+    let own_line =
+        "s_and_b32 s9, s2, 1023 | s_lshl_b32 s9, s9, 6 | s_load_dword s9, s[4:5], s9 | s_waitcnt lgkmcnt(0)";
+    let body = format!("{own_line} | {}", looped(3, &repeated(30, "v_add_u32 v2, v3, v2")));
+    let kernel =
+        Kernel::new("gfx900", &body).grid(20_000, 256).set("chip.compute_units=2 memory.dram.latency=9000");
+    let (full, estimate) = (kernel.timing().cycles.0, sampled(&kernel).cycles.0);
+    // One load in twenty goes to DRAM. If all did, the launch would take twice as long.
+    assert!(estimate.abs_diff(full) <= full / 5, "{estimate} for {full}");
+}
+
+#[test]
 fn small_launches_and_those_whose_workgroups_may_wait_are_timed_in_full() {
     let small = kernel("s_mov_b32 s8, 20", 100);
     assert_eq!((sampled(&small).cycles, sampled(&small).sampled), (small.timing().cycles, None));

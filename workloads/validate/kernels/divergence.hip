@@ -23,7 +23,7 @@ KERNEL sequential(float *out, const float *in, unsigned long count) {
 
 KERNEL interleaved(float *out, const float *in, unsigned long count) {
     reduce(out, in, count, [](auto add) {
-        for (unsigned gap = 1; gap < width(); gap *= 2) add(item_x() % (2 * gap) == 0, item_x(), gap);
+        for (unsigned gap = 1; gap < width(); gap *= 2) add((item_x() & (2 * gap - 1)) == 0, item_x(), gap);
     });
 }
 

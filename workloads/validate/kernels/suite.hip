@@ -126,3 +126,37 @@ KERNEL bitonic(unsigned *data, unsigned stage, unsigned pass) {
     bool swaps = (a > b) != (global_x() >> stage & 1);
     data[low] = swaps ? b : a, data[low + distance] = swaps ? a : b;
 }
+
+// Each point's nearest centre. A point's features lie `count` apart.
+KERNEL nearest(int *chosen, float *points, float *centres, int count, int choices, int features) {
+    unsigned at = global_x();
+    if (at >= count) return;
+    float least = __FLT_MAX__;
+    int best = 0;
+    for (int choice = 0; choice < choices; choice++) {
+        float squares = 0;
+        for (int n = 0; n < features; n++) {
+            float gap = points[n * count + at] - centres[choice * features + n];
+            squares += gap * gap;
+        }
+        if (squares < least) least = squares, best = choice;
+    }
+    chosen[at] = best;
+}
+
+// Copies the window at each place of an image into a column. Every size is an argument, as in the kernel that was timed.
+KERNEL patches(float *out, float *in, int columns, int rows, int across, int down, unsigned stride, unsigned border,
+               unsigned spread, unsigned planes, unsigned images) {
+    int wide = (columns - (across - 1) * spread - 1 + 2 * border) / stride + 1;
+    int high = (rows - (down - 1) * spread - 1 + 2 * border) / stride + 1;
+    unsigned at = global_x();
+    int image = at / (wide * high), place = at % (wide * high);
+    if (image >= (int)images) return;
+    for (int n = 0; n < int(across * down * planes); n++) {
+        int x = place % wide * stride - border + n % across * spread;
+        int y = place / wide * stride - border + n % (across * down) / across * spread;
+        int plane = image * planes + n / (across * down);
+        bool is_inside = x >= 0 && y >= 0 && x < columns && y < rows;
+        out[int(n * wide * high * images + at)] = is_inside ? in[(plane * rows + y) * columns + x] : 0;
+    }
+}

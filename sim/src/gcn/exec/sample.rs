@@ -1,5 +1,7 @@
 //! What sampling needs of a launch.
 
+use std::ops::Range;
+
 use super::executor::Executor;
 use super::space::AddressSpace;
 use crate::Error;
@@ -27,9 +29,13 @@ impl Executor<'_> {
         work(&mut self.on(AddressSpace::new(&mut self.space.memory().copy())))
     }
 
-    /// The bytes of all that is allocated.
-    pub fn allocated_bytes(&self) -> u64 {
-        self.space.memory().allocations().iter().map(|allocation| allocation.bytes().len() as u64).sum()
+    /// The addresses of all that is allocated.
+    pub fn allocations(&self) -> impl Iterator<Item = Range<u64>> {
+        self.space
+            .memory()
+            .allocations()
+            .iter()
+            .map(|one| one.address()..one.address() + one.bytes().len() as u64)
     }
 
     /// Gives a launch that has run in part the totals of the whole.

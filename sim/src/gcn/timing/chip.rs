@@ -218,7 +218,7 @@ impl Chip {
         account: &mut Account<'_>,
         work: Work,
     ) -> Result<u64, Error> {
-        let bytes = executor.allocated_bytes();
+        let bytes = executor.allocations().map(|addresses| addresses.end - addresses.start).sum();
         self.memory.outer.assume((account.is_warm || account.cycles > 0).then_some(bytes));
         if account.is_warm {
             let code = executor.insts[executor.entry.0 as usize..].iter();
@@ -230,7 +230,10 @@ impl Chip {
         let mut part = Account { annotate: account.annotate, ..Account::default() };
         part.prepare(executor);
         let (start, dram_lines) = (self.clock, self.memory.outer.dram_lines);
-        let gauge = self.replay(module, executor, &mut part, Some(work))?;
+        self.memory.watch_reuse(executor.allocations());
+        let gauge = self.replay(module, executor, &mut part, Some(work));
+        self.memory.outer.reuse = None;
+        let gauge = gauge?;
         let elapsed = self.clock - start;
         let units = compute_units(&capacity(&self.p, executor)?, executor.geometry.group_count());
         let (Estimate { cycles, error }, instructions) = match gauge {
@@ -360,10 +363,9 @@ fn run(
             dispatcher.spare.push(idle.into_waves());
         }
         let (now, issued) = (window_start + WINDOW, shared.tally.instructions);
-        if gauge
-            .as_mut()
-            .is_some_and(|it| it.has_seen_enough(now - start, issued, dispatcher.supply.dispatched))
-        {
+        let Some(gauge) = gauge else { continue };
+        shared.memory.outer.reuse.iter_mut().for_each(|reuse| reuse.judge(gauge.share(issued)));
+        if gauge.has_seen_enough(now - start, issued, dispatcher.supply.dispatched) {
             return Ok(now.max(end));
         }
     }

@@ -121,7 +121,12 @@ impl Counters {
             Counter::Lds | Counter::Scalar => [Counter::Lds, Counter::Scalar],
             _ => [Counter::Load, Counter::Store],
         };
-        related.iter().all(|&other| self.queues[other as usize].last().is_none_or(|last| last.end <= time))
+        related.iter().all(|&other| self.last_end(other) <= time)
+    }
+
+    /// When all that a counter holds has ended.
+    pub fn last_end(&self, counter: Counter) -> u64 {
+        self.queues[counter as usize].last().map_or(0, |last| last.end)
     }
 
     /// Cuts a counter that exceeds `limit` down to it, and gives the time at which those that go have ended.

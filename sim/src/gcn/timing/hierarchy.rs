@@ -1,7 +1,10 @@
 //! The caches and DRAM. Every latency is the whole way from a load's issue to its use.
 
+use std::ops::Range;
+
 use super::outer::{Level, Outer, Trip};
 use super::program::FETCH_LINE;
+use super::reuse::Reuse;
 use crate::Share;
 use crate::machine::GcnParameters;
 use crate::timing::{Backlog, Cache, Perturbation, Placement};
@@ -111,6 +114,16 @@ impl Hierarchy {
     #[inline(always)]
     pub fn place(&self, line: u64) -> u64 {
         self.placement.of(line << self.p.line_log2) >> self.p.line_log2
+    }
+
+    /// Starts to look for reuse of the allocations at these addresses.
+    pub fn watch_reuse(&mut self, allocations: impl Iterator<Item = Range<u64>>) {
+        let log2 = self.p.line_log2;
+        let lines = allocations.map(|addresses| {
+            let first = self.place(addresses.start >> log2);
+            first..first + (addresses.end - addresses.start).div_ceil(1 << log2)
+        });
+        self.outer.reuse = Some(Reuse::new(lines, self.outer.capacity() >> log2));
     }
 
     /// The die that a workgroup is dealt to, which has an L2 of its own.

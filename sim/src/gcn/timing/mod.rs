@@ -24,6 +24,7 @@ mod processor;
 mod program;
 mod recorder;
 mod replay;
+mod reuse;
 mod sample;
 mod scoreboard;
 mod supply;

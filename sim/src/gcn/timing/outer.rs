@@ -1,5 +1,6 @@
 //! The levels of memory that compute units share.
 
+use super::reuse::Reuse;
 use crate::machine::GcnParameters;
 use crate::timing::{Backlog, Cache};
 
@@ -118,6 +119,8 @@ pub(super) struct Outer {
     pages: Cache<8>,
     page_shift: u32,
     is_translated: bool,
+    /// While a launch is sampled.
+    pub reuse: Option<Reuse>,
 }
 
 impl Outer {
@@ -136,6 +139,7 @@ impl Outer {
             pages: Cache::new(1, TRANSLATED_PAGES),
             page_shift: PAGE_LOG2 - p.line_log2,
             is_translated: false,
+            reuse: None,
         }
     }
 
@@ -153,6 +157,11 @@ impl Outer {
         self.l2.assume(warm_bytes);
         self.last.iter_mut().for_each(|last| last.assume(warm_bytes));
         self.is_translated = warm_bytes.is_some();
+    }
+
+    /// The bytes of the outermost cache that one copy of some data can fill.
+    pub fn capacity(&self) -> u64 {
+        self.last.as_ref().map_or(self.l2.bytes / self.l2.ports.len() as u64, |last| last.bytes)
     }
 
     #[inline]
@@ -173,6 +182,9 @@ impl Outer {
                 .map_or(0, |delay| self.pages.ready(0, page, trip.time, || trip.time + u64::from(delay)));
             let trip = Trip { time: trip.time.max(translated), ..trip };
             let mut dram = |trip: Trip| {
+                if self.reuse.as_mut().is_some_and(|reuse| reuse.holds(trip.line)) {
+                    return trip.time;
+                }
                 self.dram_lines += 1;
                 let latency = self.dram_latency.of(trip.window_start, self.dram_work);
                 let start = self.dram.start(trip.window_start, trip.time, self.dram_work);

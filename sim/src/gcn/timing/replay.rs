@@ -11,7 +11,7 @@ use super::costs::{FETCH_BLOCK, Unit};
 use super::counters::{Counter, Counters, Limits};
 use super::hierarchy::Hierarchy;
 use super::port::Port;
-use super::program::{Kind, Op, Program, Request};
+use super::program::{Kind, Op, Program, Request, Upkeep};
 use super::scoreboard::Scoreboard;
 use super::tally::Tally;
 use super::trace::Run;
@@ -153,6 +153,9 @@ impl<const DETAIL: bool> Replay<'_, '_, DETAIL> {
         let mut port =
             Port { window_start, compute_unit, lds, program, costs, memory: self.memory, tally: self.tally };
         port.access(self.wave, self.pc, request, self.time - u64::from(op.hold));
+        if matches!(request.upkeep, Some(Upkeep::Invalidate)) && costs.p.invalidate_blocks == 1 {
+            self.stall(self.wave.counters.last_end(request.counter), request.counter.stall());
+        }
     }
 
     /// A wait, a barrier, a change of priority or the end.

@@ -140,6 +140,11 @@ impl Gauge {
         Gauge { work, groups, processors, each, history: Vec::new(), has_refilled: false }
     }
 
+    /// The share of the launch that so many instructions are.
+    pub fn share(&self, issued: u64) -> f64 {
+        issued as f64 / self.work.instructions as f64
+    }
+
     pub fn has_seen_enough(&mut self, cycles: u64, issued: u64, dispatched: u64) -> bool {
         self.history.push((cycles, issued));
         let resident = self.processors * self.each;

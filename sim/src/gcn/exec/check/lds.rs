@@ -1,8 +1,8 @@
 //! Finds accesses to LDS that nothing orders.
 //!
 //! A wave's store is ordered before another wave's access if it was waited for, and a barrier then came between
-//! them. A load needs only the barrier. Atomics do not race with one another, and nor does a store that changes
-//! nothing: compilers have several waves store the same value.
+//! them. A load needs only the barrier. Atomics do not race with one another, or with the load that starts a
+//! compare-and-swap loop. Nor does a store that changes nothing: compilers have several waves store the same value.
 
 use hashbrown::HashMap;
 
@@ -11,6 +11,8 @@ use super::stepper::LaneAccess;
 use super::waits::Outstanding;
 use crate::LineNumber;
 use crate::gcn::exec::image::Placed;
+use crate::gcn::exec::step::Step;
+use crate::gcn::isa::Transfer;
 use crate::gcn::{Access, Class};
 use crate::row::active_lanes;
 
@@ -18,16 +20,43 @@ use crate::row::active_lanes;
 pub(super) struct Visitor<'v> {
     pub wave: usize,
     pub placed: &'v Placed<'v>,
+    /// Those that follow it in the text.
+    pub next_steps: &'v [Step],
     pub serial: u32,
     pub outstanding: &'v Outstanding,
+}
+
+/// Unoptimized code has this many instructions between a load and its compare-and-swap.
+const SWAP_REACH: usize = 48;
+
+impl Visitor<'_> {
+    /// Whether the next atomic, with no barrier before it, is a compare-and-swap.
+    fn leads_to_swap(&self) -> bool {
+        let verdict = |step: &Step| match step {
+            Step::Memory(step) if let Transfer::Atomic { operands, .. } = step.payload.transfer => {
+                Some(operands == 2)
+            }
+            Step::Barrier { .. } | Step::End => Some(false),
+            _ => None,
+        };
+        self.next_steps.iter().take(SWAP_REACH).find_map(verdict).unwrap_or(false)
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Kind {
     Load,
+    /// A first guess at what a compare-and-swap will find.
+    Guess,
     Store,
     Atomic,
     LoadInto,
+}
+
+impl Kind {
+    fn reads(self) -> bool {
+        matches!(self, Kind::Load | Kind::Guess)
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -93,6 +122,7 @@ impl Lds {
         findings: &mut Findings,
     ) {
         let kind = match by.placed.inst.class() {
+            Class::Lds(Access::Load) | Class::Flat(Access::Load) if by.leads_to_swap() => Kind::Guess,
             Class::Lds(Access::Load) | Class::Flat(Access::Load) => Kind::Load,
             Class::Lds(Access::Store) | Class::Flat(Access::Store) => Kind::Store,
             _ if by.placed.inst.loads_into_lds() => Kind::LoadInto,
@@ -104,7 +134,7 @@ impl Lds {
         for address in starts.flat_map(|start| start..start + access.bytes as usize) {
             let (byte, own) = (&mut self.bytes[address], 1 << by.wave);
             let mut check = |earlier| check(&self.waves, earlier, visit, by.outstanding, address, findings);
-            if kind == Kind::Load {
+            if kind.reads() {
                 let is_settled = |write: &Visit| write.wave != visit.wave && byte.writers & own != 0;
                 byte.write.filter(|write| !is_settled(write)).into_iter().for_each(&mut check);
                 let other = byte.reads[0].filter(|read| read.wave != visit.wave).or(byte.reads[1]);
@@ -138,9 +168,9 @@ fn check(
         if is_exposed && outstanding.serials().any(|serial| serial == earlier.serial) {
             unfinished_load(findings, "first");
         }
-    } else if (earlier.kind, now.kind) == (Kind::Atomic, Kind::Atomic) {
+    } else if [earlier, now].iter().all(|visit| matches!(visit.kind, Kind::Atomic | Kind::Guess)) {
     } else if passed <= earlier.barriers {
-        let verb = |visit: Visit| if visit.kind == Kind::Load { "reads" } else { "writes" };
+        let verb = |visit: Visit| if visit.kind.reads() { "reads" } else { "writes" };
         findings.add("lds-race", now.line, Some(cause), || {
             let (own, other) = (now.wave, earlier.wave);
             format!(
@@ -149,7 +179,7 @@ fn check(
                 verb(earlier)
             )
         });
-    } else if earlier.kind != Kind::Load
+    } else if !earlier.kind.reads()
         && let Some(&(number, barrier)) = waves[usize::from(earlier.wave)].late.get(&earlier.serial)
         && passed <= number
     {

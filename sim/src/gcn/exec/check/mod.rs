@@ -98,7 +98,8 @@ impl Checked<'_, '_, '_> {
         let mut in_lds = stepper.accesses.iter().filter(|access| access.space == Space::Lds).peekable();
         let serial = wave.outstanding.issue(insts, pc, exec, in_lds.peek().is_some(), findings);
         for access in in_lds {
-            let by = lds::Visitor { wave: index, placed, serial, outstanding: &wave.outstanding };
+            let next_steps = &program.steps[pc + 1..];
+            let by = lds::Visitor { wave: index, placed, next_steps, serial, outstanding: &wave.outstanding };
             group.lds.access(&by, access, &group.real.lds, findings);
         }
         if let Step::Barrier { signals, waits } = *step {
