@@ -170,6 +170,13 @@ fn a_folder_scores_no_file_that_is_only_trained_on() {
 }
 
 #[test]
+fn a_compiler_flag_on_r600_mir_is_warned_of() {
+    let folder = Folder::new();
+    folder.write("k.mir", include_str!("../../../workloads/generated/cypress/collatz.mir"));
+    folder.refuses(0, "opt k.mir --target cypress --llc-arg=-x -o k.s", &["--llc-arg has no effect on k.mir"]);
+}
+
+#[test]
 fn a_program_saves_what_its_weighted_launches_do() {
     let folder = Folder::new();
     folder.write("guard.toml", format!("weight = 30\n{WORKLOAD}"));

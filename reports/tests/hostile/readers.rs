@@ -29,6 +29,7 @@ const READERS: &[(&str, Reader)] = &[
     ("profile", profile),
     ("printf", printf),
     ("times", times),
+    ("journal", |bytes| _ = wavetune_workloads::capture::workloads_of(bytes)),
     ("shard", |bytes| _ = wavetune::fuzzing::shard(&String::from_utf8_lossy(bytes))),
 ];
 

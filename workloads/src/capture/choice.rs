@@ -44,8 +44,8 @@ pub(super) fn choose<'a>(
         let summary = KernelSummary {
             name: names::plain(&first.kernel).into(),
             symbol: first.kernel.clone(),
-            launches: classes.iter().map(|(_, tally)| tally.launches).sum(),
-            instructions: classes.iter().map(|(_, tally)| tally.instructions).sum(),
+            launches: classes.iter().map(|(_, tally)| tally.launches).fold(0, u64::saturating_add),
+            instructions: classes.iter().map(|(_, tally)| tally.instructions).fold(0, u64::saturating_add),
             files: Vec::new(),
         };
         let own: Vec<_> = samples.iter().filter(|sample| is_same(&sample.class, first)).collect();
@@ -81,7 +81,7 @@ fn for_kernel<'a>(mut classes: Vec<(&Class, &Tally)>, samples: &[&'a Sample], to
         if let Some(nearest) =
             chosen.iter_mut().min_by_key(|it| distance(it.sample.instructions, mean(tally)))
         {
-            nearest.weight += tally.launches;
+            nearest.weight = nearest.weight.saturating_add(tally.launches);
         }
     }
     chosen.retain(|it| it.weight > 0);

@@ -1,6 +1,6 @@
 //! The folder of a capture: prepared before the program starts, and filled once it has ended.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::fs;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use tempfile::TempDir;
 
 use super::choice::{self, Chosen, KernelSummary};
-use super::journal::{self, Class, Entry, Sample, Tally};
+use super::journal::{self, Launches};
 use super::recorder::Request;
 use super::recording::HEADING;
 use super::{names, store};
@@ -72,29 +72,15 @@ impl Capture {
     fn fill(&self) -> io::Result<Summary> {
         let staging = self.staging.path();
         fs::remove_file(staging.join("reserve"))?;
-        let (mut tallies, mut samples, mut notes) =
-            (BTreeMap::<Class, Tally>::new(), Vec::<Sample>::new(), Vec::new());
         let is_journal = |path: &PathBuf| {
             path.file_name().is_some_and(|it| it.to_string_lossy().starts_with(journal::PREFIX))
         };
-        let mut journals: Vec<_> = files_in(staging)
-            .filter(is_journal)
-            .map(|path| journal::read(&path))
-            .collect::<io::Result<_>>()?;
+        let mut journals: Vec<_> = files_in(staging).filter(is_journal).map(fs::read).collect::<io::Result<_>>()?;
         // Their names are random, and must not decide what is chosen.
-        journals.sort_by_cached_key(|entries| serde_json::to_string(entries).ok());
-        for entry in journals.into_iter().flatten() {
-            match entry {
-                Entry::Count(tally, class) => {
-                    let sum = tallies.entry(class).or_default();
-                    sum.launches += tally.launches;
-                    sum.instructions += tally.instructions;
-                }
-                Entry::Sample(sample) => samples.push(*sample),
-                Entry::Note(note) if !notes.contains(&note) => notes.push(note),
-                Entry::Note(_) => {}
-            }
-        }
+        journals.sort();
+        let mut launches = Launches::default();
+        journals.iter().for_each(|journal| launches.read(journal));
+        let Launches { tallies, samples, notes } = launches;
         let kernels = choice::choose(&tallies, &samples);
         let chosen = kernels
             .iter()

@@ -1,5 +1,6 @@
 //! What one process has launched: a file with a line of JSON for each entry.
 
+use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{self, Seek, SeekFrom, Write};
 use std::path::Path;
@@ -86,8 +87,28 @@ fn count_start(Tally { launches, instructions }: Tally) -> String {
     format!(r#"{{"Count":[{{"launches":{launches:20},"instructions":{instructions:20}}}"#)
 }
 
-/// The entries of a journal. A last line that was cut short is left out.
-pub(super) fn read(path: &Path) -> io::Result<Vec<Entry>> {
-    let bytes = std::fs::read(path)?;
-    Ok(bytes.split(|&byte| byte == b'\n').filter_map(|line| serde_json::from_slice(line).ok()).collect())
+/// What all the processes of a program have launched.
+#[derive(Default)]
+pub(super) struct Launches {
+    pub tallies: BTreeMap<Class, Tally>,
+    pub samples: Vec<Sample>,
+    pub notes: Vec<String>,
+}
+
+impl Launches {
+    /// Adds a journal. A last line that was cut short is left out.
+    pub fn read(&mut self, journal: &[u8]) {
+        for entry in journal.split(|&byte| byte == b'\n').filter_map(|line| serde_json::from_slice(line).ok()) {
+            match entry {
+                Entry::Count(tally, class) => {
+                    let sum = self.tallies.entry(class).or_default();
+                    sum.launches = sum.launches.saturating_add(tally.launches);
+                    sum.instructions = sum.instructions.saturating_add(tally.instructions);
+                }
+                Entry::Sample(sample) => self.samples.push(*sample),
+                Entry::Note(note) if !self.notes.contains(&note) => self.notes.push(note),
+                Entry::Note(_) => {}
+            }
+        }
+    }
 }

@@ -19,3 +19,12 @@ pub(crate) use names::plain as plain_name;
 pub(crate) use recorder::Recorder;
 pub use recorder::Request;
 pub(crate) use snapshot::{CodeFile, Subject};
+
+/// The workload files that a journal would give, for the fuzzer.
+#[doc(hidden)]
+pub fn workloads_of(journal: &[u8]) -> Vec<String> {
+    let mut launches = journal::Launches::default();
+    launches.read(journal);
+    let chosen = choice::choose(&launches.tallies, &launches.samples).into_iter().flat_map(|(_, chosen)| chosen);
+    chosen.map(|it| it.sample.recording.to_toml("", "")).collect()
+}

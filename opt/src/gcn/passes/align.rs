@@ -11,9 +11,10 @@ use crate::{Param, Verdict};
 const BYTES: u32 = 8;
 
 pub(super) fn run(function: &mut Function<'_>, context: &mut Context<'_, '_>) {
-    // Only a kernel's address is known. Untouched, its runs lie where the input had them.
-    let is_settled = function.is_kernel && !function.is_changed();
-    if !function.is_kernel && !function.is_changed() {
+    // Only a kernel's address is known. Untouched, its runs lie where the input had them, and padding one moves
+    // the code after it, which may be the code that runs.
+    let is_settled = !function.is_changed();
+    if is_settled && !(function.is_kernel && context.setting.has_profile()) {
         return;
     }
     let shortest = context.setting.whole(Param::AlignRun).max(1) as usize;
