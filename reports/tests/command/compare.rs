@@ -173,7 +173,11 @@ fn a_folder_scores_no_file_that_is_only_trained_on() {
 fn a_compiler_flag_on_r600_mir_is_warned_of() {
     let folder = Folder::new();
     folder.write("k.mir", include_str!("../../../workloads/generated/cypress/collatz.mir"));
-    folder.refuses(0, "opt k.mir --target cypress --llc-arg=-x -o k.s", &["--llc-arg has no effect on k.mir"]);
+    folder.refuses(
+        0,
+        "opt k.mir --target cypress --llc-arg=-x -o k.s",
+        &["--llc-arg has no effect on k.mir"],
+    );
 }
 
 #[test]

@@ -12,7 +12,6 @@ mod operation;
 mod product;
 mod registers;
 mod simd;
-mod site;
 mod survey;
 
 use std::ops::{Deref, DerefMut};
@@ -24,7 +23,6 @@ pub(crate) use operation::{
 pub(crate) use product::{Accumulators, Panel, Sums, TILE, Tile, plain};
 pub(crate) use registers::{Operands, Registers, RowId, Source, Words};
 pub(crate) use simd::{Call, Compiled, Simd, prefetch};
-pub(crate) use site::{CallSite, CallSites};
 pub(crate) use survey::Survey;
 
 pub(crate) const MAX_LANES: usize = 64;

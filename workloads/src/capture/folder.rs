@@ -75,7 +75,8 @@ impl Capture {
         let is_journal = |path: &PathBuf| {
             path.file_name().is_some_and(|it| it.to_string_lossy().starts_with(journal::PREFIX))
         };
-        let mut journals: Vec<_> = files_in(staging).filter(is_journal).map(fs::read).collect::<io::Result<_>>()?;
+        let mut journals: Vec<_> =
+            files_in(staging).filter(is_journal).map(fs::read).collect::<io::Result<_>>()?;
         // Their names are random, and must not decide what is chosen.
         journals.sort();
         let mut launches = Launches::default();

@@ -98,7 +98,8 @@ pub(super) struct Launches {
 impl Launches {
     /// Adds a journal. A last line that was cut short is left out.
     pub fn read(&mut self, journal: &[u8]) {
-        for entry in journal.split(|&byte| byte == b'\n').filter_map(|line| serde_json::from_slice(line).ok()) {
+        for entry in journal.split(|&byte| byte == b'\n').filter_map(|line| serde_json::from_slice(line).ok())
+        {
             match entry {
                 Entry::Count(tally, class) => {
                     let sum = self.tallies.entry(class).or_default();

@@ -25,6 +25,7 @@ pub(crate) use snapshot::{CodeFile, Subject};
 pub fn workloads_of(journal: &[u8]) -> Vec<String> {
     let mut launches = journal::Launches::default();
     launches.read(journal);
-    let chosen = choice::choose(&launches.tallies, &launches.samples).into_iter().flat_map(|(_, chosen)| chosen);
+    let chosen =
+        choice::choose(&launches.tallies, &launches.samples).into_iter().flat_map(|(_, chosen)| chosen);
     chosen.map(|it| it.sample.recording.to_toml("", "")).collect()
 }

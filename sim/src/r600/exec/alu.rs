@@ -28,11 +28,8 @@ impl Core<'_> {
             };
             let sources = [source(0), source(1), source(2)];
             let result = &mut results[usize::from(step.slot)];
-            if let Some((op, site)) = step.compute {
-                site.run(
-                    #[inline(always)]
-                    || simd.apply(op, [result, unused, flags], sources, wide),
-                );
+            if let Some(op) = step.compute {
+                simd.apply(op, [result, unused, flags], sources, wide);
             } else if let Opcode::Lds(lds) = step.alu.opcode {
                 let (lanes, line) = (lanes(&step.alu), step.alu.line);
                 super::transfer::lds(lds, self.lds, sources, result, lanes, line)?;

@@ -4,7 +4,7 @@ use hashbrown::HashMap;
 
 use crate::Generation;
 use crate::r600::ir::*;
-use crate::row::{CallSite, CallSites, RowOp};
+use crate::row::RowOp;
 
 /// Uniform sources beyond this many are spread over a row each time that they are read.
 const MAX_UNIFORMS: usize = 1024;
@@ -25,7 +25,7 @@ pub(super) struct Step {
     pub alu: Alu,
     pub slot: u8,
     pub sources: [(Bank, u16); 3],
-    pub compute: Option<(&'static RowOp, CallSite)>,
+    pub compute: Option<&'static RowOp>,
     /// Whether any source is staged.
     pub stages: bool,
     /// Whether it does anything but write a named register, or nothing, in the active lanes.
@@ -47,7 +47,6 @@ pub(super) struct Resolver {
     pub uniforms: Vec<Source>,
     known: HashMap<Source, u16>,
     pub constant_words: usize,
-    sites: CallSites,
 }
 
 impl Resolver {
@@ -57,7 +56,7 @@ impl Resolver {
             *found = self.row(source).unwrap_or((Bank::Staged, position));
         }
         let compute = match alu.opcode {
-            Opcode::Compute(op) => Some((op.compute(), self.sites.of(op as usize))),
+            Opcode::Compute(op) => Some(op.compute()),
             Opcode::Lds(_) | Opcode::Barrier => None,
         };
         let has_modifier = alu.clamp || alu.omod != 0 || alu.indexed || alu.when.is_some();
