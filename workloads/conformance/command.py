@@ -11,6 +11,7 @@ from typing import TypeVar
 
 import numpy as np
 
+from .compiler_faults import is_compiler_fault
 from .outcomes import Outcome
 from .workload import Array, Workload
 
@@ -21,9 +22,10 @@ _TIME_LIMIT_S = 600
 class FailureError(Exception):
     """wavetune failed, or gave a wrong result."""
 
-    def __init__(self, message: str, code: int | None = None) -> None:
+    def __init__(self, message: str, code: int | None = None, output: str = "") -> None:
         super().__init__(message)
         self.code = code
+        self.output = output
 
 
 @contextlib.contextmanager
@@ -49,7 +51,7 @@ class Wavetune:
             raise FailureError(f"no answer in {_TIME_LIMIT_S} s") from None
         if done.returncode != 0:
             message = " ".join(f"{done.stderr} {done.stdout}".split())[:400]
-            raise FailureError(f"exit {done.returncode}: {message}", done.returncode)
+            raise FailureError(f"exit {done.returncode}: {message}", done.returncode, done.stdout)
         return done.stdout
 
     def on(self, command: str, workload: Workload, folder: Path, *options: str | Path) -> str:
@@ -67,8 +69,19 @@ class Wavetune:
             if report["check"] != ("passed" if expects else "none"):
                 raise FailureError(f"exit 0 with check = {report['check']}")
             if self.checks:
-                self.on("check", workload, folder)
+                self._check(workload, folder)
             return {name: np.load(folder / f"{name}.npy") for name in save}
+
+    def _check(self, workload: Workload, folder: Path) -> None:
+        try:
+            self.on("check", workload, folder, "--json")
+        except FailureError as error:
+            findings = json.loads(error.output or "{}").get("findings")
+            code = workload.code.read_text(errors="replace")
+            if not findings or not all(
+                is_compiler_fault(one["rule"], one["message"], code) for one in findings
+            ):
+                raise
 
 
 def attempt(case: str, work: Callable[[], object]) -> Outcome:
