@@ -45,7 +45,7 @@ fn a_finding_names_both_lines_and_the_cure() {
     assert_eq!((found[0].cause.unwrap().0, &*found[0].message), (1, message));
 }
 
-/// llc pads the third instruction, and the fifth if that padding is taken out again.
+/// The third instruction overlaps the first one's result, and the fifth comes too soon after it too.
 #[test]
 fn a_breach_does_not_hide_the_next() {
     let code = "v_mfma_f32_32x32x8_f16 a[0:15], v[0:1], v[2:3], a[0:15]
