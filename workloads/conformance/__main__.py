@@ -8,14 +8,14 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from . import decoding, manual, miscompile, page, printing, slurm
+from . import decoding, manual, miscompile, occupancy, page, printing, slurm
 from .cache import PROJECT, ROOT
 from .command import Wavetune
 from .frontends import suite as frontends
 from .generated import parity, rewrites
 from .generated import suite as generated
 from .hazards import suite as hazards
-from .instructions import conversions, mnemonics
+from .instructions import conversions, matrix_rates, mnemonics
 from .outcomes import Job, Tally
 from .piglit import suite as piglit
 from .programs import suite as programs
@@ -45,6 +45,8 @@ def _jobs(options: argparse.Namespace) -> list[Job]:
         frontends.jobs,
         conversions.jobs,
         mnemonics.jobs,
+        matrix_rates.jobs,
+        occupancy.jobs,
         printing.jobs,
         page.jobs,
         manual.jobs,

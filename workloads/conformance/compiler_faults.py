@@ -14,6 +14,5 @@ _FAULTS = (
 
 def is_compiler_fault(rule: str, message: str, code: str) -> bool:
     return any(
-        rule == known and said in message and holds in code
-        for known, said, holds in _FAULTS
+        rule == known and said in message and holds in code for known, said, holds in _FAULTS
     )

@@ -27,7 +27,7 @@ class Target:
 
     @property
     def wave(self) -> int:
-        is_rdna = not self.is_r600 and len(self.cpu) == len("gfx1030")
+        is_rdna = self.cpu.startswith("gfx1")
         return 32 if is_rdna and not self.forces_wave64 else 64
 
     @property
@@ -52,3 +52,9 @@ HAZARDS = named(
     " gfx1151-w64 gfx1200 gfx1200-w64 gfx1250"
 )
 R600 = named("cypress cayman")
+# One processor for each set of opcodes, and some that share a set.
+DISTINCT = named(
+    "gfx803 gfx900 gfx904 gfx9-generic gfx906 gfx908 gfx90a gfx942 gfx9-4-generic gfx950"
+    " gfx1010 gfx1011 gfx1012 gfx1013 gfx1030 gfx1100 gfx1151 gfx1200 gfx1250"
+)
+RELATIVES = named("gfx801 gfx90c gfx10-1-generic gfx1036 gfx1103 gfx1150 gfx1201 gfx1251")

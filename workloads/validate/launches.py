@@ -114,7 +114,11 @@ def kmeans(n: int, features: int) -> Workload:
 
 def im2col(n: int, taps: int) -> Workload:
     places = (n - taps + 1) ** 2
-    args: list[Argument] = ["b", "a", *(("u32", size) for size in (n, n, taps, taps, 1, 0, 1, 1, 1))]
+    args: list[Argument] = [
+        "b",
+        "a",
+        *(("u32", size) for size in (n, n, taps, taps, 1, 0, 1, 1, 1)),
+    ]
     launch = Launch("patches", [ceil(places / 256) * 256], [256], args)
     return suite({"a": n * n, "b": places * taps * taps}, launch)
 

@@ -17,15 +17,13 @@ from pathlib import Path
 from ..cache import PROJECT
 from ..command import Wavetune
 from ..outcomes import Job, Outcome, Row
-from ..targets import Target
+from ..targets import DISTINCT, RELATIVES, Target
 
 _TABLE = PROJECT / "sim/src/gcn/isa/mnemonics.txt"
 _HEADING = """\
 # The mnemonics that llvm-mc 19 or 22 takes, under the processors that have them. One that is
 # not named has those of its family. Written by workloads/conformance/instructions/mnemonics.py.
 """
-_PROCESSORS = """gfx803 gfx900 gfx904 gfx9-generic gfx906 gfx908 gfx90a gfx942 gfx9-4-generic gfx950
-    gfx1010 gfx1011 gfx1012 gfx1013 gfx1030 gfx1100 gfx1151 gfx1200 gfx1250"""
 
 
 @functools.cache
@@ -57,8 +55,7 @@ def _in_either(processor: str) -> frozenset[str]:
 
 
 def jobs(wavetune: Wavetune, is_sample: bool) -> Iterator[Job]:
-    relatives = "gfx801 gfx90c gfx10-1-generic gfx1036 gfx1103 gfx1150 gfx1201 gfx1251"
-    for processor in ["gfx950"] if is_sample else f"{_PROCESSORS} {relatives}".split():
+    for processor in ["gfx950"] if is_sample else [each.name for each in DISTINCT + RELATIVES]:
         yield Job(Row("opcodes", processor), "opcodes", partial(_check, wavetune, processor))
 
 
@@ -72,7 +69,7 @@ def _check(wavetune: Wavetune, processor: str) -> list[Outcome]:
 
 
 def main() -> None:
-    having = {processor: _in_either(processor) for processor in _PROCESSORS.split()}
+    having = {each.name: _in_either(each.name) for each in DISTINCT}
     groups = defaultdict(list)
     for name in sorted(frozenset().union(*having.values())):
         groups[" ".join(each for each, names in having.items() if name in names)].append(name)
