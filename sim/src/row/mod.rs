@@ -7,6 +7,7 @@
 mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
+mod call;
 mod lane;
 mod operation;
 mod product;
@@ -16,13 +17,12 @@ mod survey;
 
 use std::ops::{Deref, DerefMut};
 
+pub(crate) use call::{Call, Compiled, Routine};
 pub(crate) use lane::{Flag, Half, Input, Output, Pair, Ty};
-pub(crate) use operation::{
-    LaneFn, Routine, RowOp, VectorOp, compiled, each_lane, lane_fn, row_op, vector_op,
-};
+pub(crate) use operation::{LaneFn, RowOp, VectorOp, compiled, each_lane, lane_fn, row_op, vector_op};
 pub(crate) use product::{Accumulators, Panel, Sums, TILE, Tile, plain};
 pub(crate) use registers::{Operands, Registers, RowId, Source, Words};
-pub(crate) use simd::{Call, Compiled, Simd, prefetch};
+pub(crate) use simd::{Simd, prefetch};
 pub(crate) use survey::Survey;
 
 pub(crate) const MAX_LANES: usize = 64;

@@ -3,7 +3,8 @@
 //! Each opcode gets a routine of its own, which reads its operands, computes, writes, and goes on to the next call of a
 //! list. So the host sees one jump for an instruction, from a place that tells it much of where that will go.
 
-use super::{Call, Compiled, MAX_LANES, Operands, Registers, Row, SLOTS, Simd, Ty, Words};
+use super::call::{Routines, RowFns};
+use super::{MAX_LANES, Operands, Registers, Row, SLOTS, Simd, Ty, Words};
 
 /// What one lane computes.
 pub(crate) trait LaneFn {
@@ -53,17 +54,13 @@ macro_rules! compiled {
 }
 pub(crate) use compiled;
 
-/// Runs one operation under a mask, and then the calls that follow it.
-pub(crate) type Routine = fn(&mut Registers, &Operands, &[Call], u64);
-pub(super) type HostRoutine = unsafe fn(&mut Registers, &Operands, &[Call], u64);
-
 /// A lane function compiled for GCN's and RDNA's registers.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct VectorOp {
     pub inputs: &'static [Ty],
     pub output: Option<Ty>,
     pub has_flag: bool,
-    pub routine: Compiled<Routine, HostRoutine>,
+    pub routine: Routines,
 }
 
 /// Compiles a closure into a [`VectorOp`].
@@ -85,15 +82,12 @@ macro_rules! vector_op {
 }
 pub(crate) use vector_op;
 
-type RowFn = fn([&mut Row; 3], [&Row; 3], bool);
-type HostRowFn = unsafe fn([&mut Row; 3], [&Row; 3], bool);
-
 /// A lane function compiled for bare rows, as R600's groups need.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct RowOp {
     pub inputs: usize,
     pub has_flag: bool,
-    pub rows: Compiled<RowFn, HostRowFn>,
+    pub rows: RowFns,
 }
 
 /// Compiles a closure into a [`RowOp`].

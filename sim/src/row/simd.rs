@@ -1,14 +1,10 @@
-//! The choice between the host's AVX-512, its AVX2 and the portable path. This file holds all of the crate's
-//! `unsafe`.
+//! The choice between the host's AVX-512, its AVX2 and the portable path. With `call`, this holds all of the
+//! crate's `unsafe`.
 #![allow(unsafe_code)]
 
 use std::sync::LazyLock;
 
-use super::operation::HostRoutine;
-use super::{
-    Half, Operands, Panel, Registers, Routine, Row, RowOp, Sums, Survey, Tile, VectorOp, active_lanes,
-    first_lane, flag, lane_count,
-};
+use super::{Half, Panel, Row, Sums, Survey, Tile, active_lanes, first_lane, flag, lane_count};
 
 /// Returns the result of a function that demands no more than the features of a level, if the host has them.
 macro_rules! prefer {
@@ -37,38 +33,6 @@ enum Level {
 /// Which loops to use. It holds only a level that the host has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Simd(Level);
-
-/// A function for each path. Those for the host's features demand no more than their level's.
-#[derive(Clone, Copy, Debug)]
-#[cfg_attr(not(target_arch = "x86_64"), allow(dead_code))]
-pub(crate) struct Compiled<F, Host> {
-    pub portable: F,
-    pub avx2: Host,
-    pub avx512: Host,
-}
-
-/// An operation with its operands, on a path that the host has.
-#[derive(Clone, Copy)]
-#[repr(C)]
-pub(crate) struct Call {
-    routine: HostRoutine,
-    pub operands: Operands,
-}
-
-impl Call {
-    pub fn new(routine: Routine, operands: Operands) -> Call {
-        Call { routine, operands }
-    }
-
-    /// Runs these in turn, with `exec` as the lanes that are on. Each routine passes on the rest.
-    #[inline(always)]
-    pub fn run_all(calls: &[Call], registers: &mut Registers, exec: u64) {
-        if let [call, rest @ ..] = calls {
-            // SAFETY: the routine is safe, or `Simd::call` chose it for features that the host has.
-            unsafe { (call.routine)(registers, &call.operands, rest, exec) }
-        }
-    }
-}
 
 impl Simd {
     pub const PORTABLE: Simd = Simd(Level::Portable);
@@ -116,23 +80,16 @@ impl Simd {
         FASTEST.filter(|_| wanted).unwrap_or(Simd::PORTABLE)
     }
 
-    pub fn call(self, op: &VectorOp, operands: Operands) -> Call {
-        let routine = match self.0 {
-            Level::Portable => op.routine.portable,
-            #[cfg(target_arch = "x86_64")]
-            Level::Avx2 | Level::EarlyAvx512 => op.routine.avx2,
-            #[cfg(target_arch = "x86_64")]
-            Level::Avx512 => op.routine.avx512,
-        };
-        Call { routine, operands }
-    }
-
-    /// Computes `op` in every lane, active or not, into the low words, high words and flags.
+    /// The one for this path.
     #[inline(always)]
-    pub fn apply(self, op: &RowOp, results: [&mut Row; 3], sources: [&Row; 3], wide: bool) {
-        prefer!(self, Avx512, (op.rows.avx512)(results, sources, wide));
-        prefer!(self, Avx2, (op.rows.avx2)(results, sources, wide));
-        (op.rows.portable)(results, sources, wide)
+    pub(super) fn pick<T>(self, [portable, _avx2, _avx512]: [T; 3]) -> T {
+        match self.0 {
+            Level::Portable => portable,
+            #[cfg(target_arch = "x86_64")]
+            Level::Avx2 | Level::EarlyAvx512 => _avx2,
+            #[cfg(target_arch = "x86_64")]
+            Level::Avx512 => _avx512,
+        }
     }
 
     /// Calls `work`, which should be marked `#[inline(always)]` so that it is compiled for each path.

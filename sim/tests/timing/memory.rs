@@ -109,3 +109,13 @@ fn no_allowed_parameter_value_breaks_a_run() {
         }
     }
 }
+
+#[test]
+fn on_gfx12_an_invalidation_overlaps_no_other_work_of_its_wave() {
+    let body = looped(10, "global_inv scope:SCOPE_SE | s_sleep 2 | s_wait_loadcnt 0");
+    let cycles = |set: &str| Kernel::new("gfx1200", &body).set(set).timing().cycles.0;
+    // The sleep is 128 cycles, and shorter than the invalidation.
+    let added = cycles("memory.invalidate_latency=300")
+        - cycles("memory.invalidate_latency=300 memory.invalidate_blocks=0");
+    assert!((10 * 100..10 * 150).contains(&added), "{added}");
+}

@@ -16,7 +16,7 @@ pub(super) struct Operation {
 
 impl Operation {
     pub fn call(&self, simd: Simd) -> Call {
-        simd.call(self.op, self.operands)
+        self.op.routine.call(simd, self.operands)
     }
 }
 

@@ -143,7 +143,7 @@ mod tests {
                 let mut results = Simd::all().map(|simd| {
                     let rows = (0..RowId::TEMPORARIES.into()).map(row).collect();
                     let mut registers = Registers { rows, ..Registers::new(u64::MAX, simd) };
-                    Call::run_all(&[simd.call(vector_op, operands)], &mut registers, exec);
+                    Call::run_all(&[vector_op.routine.call(simd, operands)], &mut registers, exec);
                     (registers.rows, registers.scalars)
                 });
                 let plain = results.next().unwrap();

@@ -29,7 +29,7 @@ impl Core<'_> {
             let sources = [source(0), source(1), source(2)];
             let result = &mut results[usize::from(step.slot)];
             if let Some(op) = step.compute {
-                simd.apply(op, [result, unused, flags], sources, wide);
+                op.rows.apply(simd, [result, unused, flags], sources, wide);
             } else if let Opcode::Lds(lds) = step.alu.opcode {
                 let (lanes, line) = (lanes(&step.alu), step.alu.line);
                 super::transfer::lds(lds, self.lds, sources, result, lanes, line)?;
