@@ -8,14 +8,18 @@ use crate::output::{Cell, Table, percent, row, saving_cells};
 
 pub fn add(report: &mut Report, all: &[Comparison]) {
     const TITLE: &str = "Sensitivity to the estimated timing parameters";
-    report.highlights.section(TITLE, &if all.len() > 1 { means(all) } else { outcomes(all) });
+    let (outcomes, results) = (outcomes(all), results(all));
     if all.len() > 1 {
-        report.body.section("The mean saving on other plausible machines", &means(all));
+        let means = means(all);
+        report.highlights.section(TITLE, &means);
+        report.body.section("The mean saving on other plausible machines", &means);
+    } else {
+        report.highlights.section(TITLE, &outcomes);
     }
-    report.body.section(TITLE, &outcomes(all));
-    report.json["sensitivity"] = results(all).to_json();
+    report.body.section(TITLE, &outcomes);
+    report.json["sensitivity"] = results.to_json();
     if all.iter().any(|one| one.sensitivity.is_some()) {
-        report.files.push(("sensitivity.csv".into(), results(all).to_csv()));
+        report.files.push(("sensitivity.csv".into(), results.to_csv()));
     }
 }
 
