@@ -5,7 +5,8 @@ use std::process::Command;
 use wavetune_workloads::Workload;
 
 use crate::Result;
-use crate::case::{Case, FUNCTIONAL, Mode, TARGETS, TIMED, geometric_mean, label, lowest};
+use crate::case::{Case, FUNCTIONAL, Mode, TARGETS, TIMED, geometric_mean};
+use crate::rates::Rates;
 
 pub const CHILD: &str = "--measure-memory";
 const LARGEST_CHIP: &str = "gfx942";
@@ -25,23 +26,18 @@ pub fn enlarged(workload: &Workload) -> Result<Workload> {
 
 pub fn threads(workloads: &[Workload]) -> Result<()> {
     println!("Speed on two threads against one; built-ins have ten times their default work");
-    println!("{:<32}{:<9}{:>12}{:>8}", "workload", "target", "functional", "timed");
-    let pairs = [(FUNCTIONAL, Mode::Functional { threads: 2 }), (TIMED, Mode::Timed { threads: 2 })];
-    let mut all = [Vec::new(), Vec::new()];
+    let mut gains = Rates::start(2);
     for workload in workloads {
         for case in Case::all(&enlarged(workload)?)? {
-            print!("{}{:<9}", label(workload), case.code.target().to_string());
-            for (((one, two), width), all) in pairs.into_iter().zip([12, 8]).zip(&mut all) {
-                let gain = case.measure(one)?.wall_seconds / case.measure(two)?.wall_seconds;
-                print!("{gain:>width$.2}");
-                all.push(gain);
-            }
-            println!();
+            let gain = |one, two| -> Result<f64> {
+                Ok(case.measure(one)?.wall_seconds / case.measure(two)?.wall_seconds)
+            };
+            let functional = gain(FUNCTIONAL, Mode::Functional { threads: 2 })?;
+            let timed = gain(TIMED, Mode::Timed { threads: 2 })?;
+            gains.add(workload, &case.code.target().to_string(), functional, timed);
         }
     }
-    for (name, of) in [("geometric mean", geometric_mean as fn(&[f64]) -> f64), ("lowest", lowest)] {
-        println!("{name:<41}{:>12.2}{:>8.2}", of(&all[0]), of(&all[1]));
-    }
+    gains.summarize();
     Ok(())
 }
 

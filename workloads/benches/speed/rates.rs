@@ -7,8 +7,7 @@ use crate::case::{Case, FUNCTIONAL, TIMED, geometric_mean, label, lowest};
 
 pub fn gcn(workloads: &[Workload]) -> Result<()> {
     println!("Millions of wavefront instructions per CPU-second");
-    heading();
-    let mut rates = Rates::default();
+    let mut rates = Rates::start(1);
     for workload in workloads {
         for case in Case::all(workload)? {
             let target = case.code.target().to_string();
@@ -21,8 +20,7 @@ pub fn gcn(workloads: &[Workload]) -> Result<()> {
 
 pub fn r600(workloads: &[Workload]) -> Result<()> {
     println!("Millions of ALU groups per CPU-second, in LLVM's code");
-    heading();
-    let mut rates = Rates::default();
+    let mut rates = Rates::start(1);
     for target in ["cypress", "cayman"] {
         for workload in workloads {
             let Some(source) = workload.llvm_source(&SourceOptions::for_target(target.parse()?))? else {
@@ -46,26 +44,32 @@ pub fn r600(workloads: &[Workload]) -> Result<()> {
     Ok(())
 }
 
-fn heading() {
-    println!("{:<32}{:<9}{:>12}{:>8}", "workload", "target", "functional", "timed");
-}
-
-#[derive(Default)]
-struct Rates {
+/// A table of one figure for functional runs and one for timed runs, printed as it grows.
+pub struct Rates {
+    decimals: usize,
     functional: Vec<f64>,
     timed: Vec<f64>,
 }
 
 impl Rates {
-    fn add(&mut self, workload: &Workload, target: &str, functional: f64, timed: f64) {
-        println!("{}{target:<9}{functional:>12.1}{timed:>8.1}", label(workload));
+    pub fn start(decimals: usize) -> Rates {
+        println!("{:<32}{:<9}{:>12}{:>8}", "workload", "target", "functional", "timed");
+        Rates { decimals, functional: Vec::new(), timed: Vec::new() }
+    }
+
+    pub fn add(&mut self, workload: &Workload, target: &str, functional: f64, timed: f64) {
+        self.print(&format!("{}{target}", label(workload)), functional, timed);
         self.functional.push(functional);
         self.timed.push(timed);
     }
 
-    fn summarize(&self) {
+    pub fn summarize(&self) {
         for (name, of) in [("geometric mean", geometric_mean as fn(&[f64]) -> f64), ("lowest", lowest)] {
-            println!("{name:<41}{:>12.1}{:>8.1}", of(&self.functional), of(&self.timed));
+            self.print(name, of(&self.functional), of(&self.timed));
         }
+    }
+
+    fn print(&self, name: &str, functional: f64, timed: f64) {
+        println!("{name:<41}{functional:>12.decimals$}{timed:>8.decimals$}", decimals = self.decimals);
     }
 }
