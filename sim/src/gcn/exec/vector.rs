@@ -125,9 +125,9 @@ impl Wave {
             #[inline(always)]
             || {
                 let Operation { op, mut operands } = step.main;
-                let is_of_floats =
+                let float_modes =
                     step.sensitive.0 & self.unusual.0 & (Unusual::SINGLE | Unusual::HALF_OR_DOUBLE);
-                let mode = (is_of_floats != 0).then_some(self.scalars[MODE]);
+                let mode = (float_modes != 0).then_some(self.scalars[MODE]);
                 if let Some(movement) = step.extras.as_ref().and_then(|extras| extras.movement.as_ref()) {
                     exec = self.move_lanes(movement, op.inputs[0].is_wide(), exec);
                 }
