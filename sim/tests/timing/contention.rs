@@ -61,13 +61,31 @@ fn a_misaligned_wide_lds_read_takes_a_cycle_for_each_lane() {
 }
 
 #[test]
-fn a_workgroup_processor_has_one_lds_pipe_from_gfx11() {
+fn a_workgroup_has_one_half_of_lds_and_from_gfx11_the_halves_take_turns() {
     let conflict =
         "v_lshlrev_b32 v2, 7, v0 | v_and_b32 v2, 0xfff, v2 | ds_read_b32 v3, v2 | s_waitcnt lgkmcnt(0)";
-    let cycles = |target| per_pass(|body| Kernel::new(target, body).grid(1, 512), conflict);
     // Each of 16 waves needs 32 passes.
-    let both = ["gfx1030", "gfx1100"].map(cycles);
-    assert!((256..300).contains(&both[0]) && (505..520).contains(&both[1]), "{both:?}");
+    for (target, groups, passes) in [("gfx1030", 2, 256), ("gfx1030", 1, 512), ("gfx1100", 2, 512)] {
+        let kernel =
+            |body: &str| Kernel::new(target, body).grid(groups, 512 / groups).set("chip.compute_units=2");
+        let cycles = per_pass(kernel, conflict);
+        assert!((passes - 8..passes + 44).contains(&cycles), "{target}, {groups}: {cycles}");
+    }
+}
+
+#[test]
+fn a_clause_keeps_its_unit_while_it_waits() {
+    // Waves 0 and 4 share a SIMD, and leave the barrier together.
+    let held_up = |further| {
+        let body = format!(
+            "s_barrier | v_mov_b32 v2, v1 | s_clause {further} | global_load_dword v3, v1, s[4:5]
+             | global_load_dword v4, v1, s[4:5] | global_load_dword v5, v2, s[4:5]"
+        );
+        let kernel = Kernel::new("gfx1030", &body).grid(1, 160).set("fetch.miss=0 fetch.stream=0");
+        kernel.timing().stalls.get(Stall::UnitBusy).0
+    };
+    // The last load could issue 6 cycles after the move, but its address takes 17. Then it has its own turn.
+    assert_eq!(held_up(2) - held_up(1), 17 - 6 + 1);
 }
 
 #[test]

@@ -62,7 +62,7 @@ pub(super) type Delays = SmallVec<[(Slot, u32); 6]>;
 #[derive(Default)]
 pub(super) struct Hazards {
     pub reads: Delays,
-    /// Reads that stall the vector ALU after issue, and every other wave with it.
+    /// Reads that stall the unit after issue, and every other wave with it.
     pub late_reads: Delays,
     pub writes: Delays,
 }
@@ -135,6 +135,11 @@ impl Hazards {
         let exec = scalars(inst.reads()).filter(|n| Reg::EXEC.numbers().contains(n));
         hazards.read_scalars(exec, costs.p.salu_to_vector, costs.p.valu_to_branch);
         hazards
+    }
+
+    /// Once an `s_clause` has begun, its unit serves no other wave, even while this one waits.
+    pub fn keep_unit(&mut self) {
+        self.late_reads.append(&mut self.reads);
     }
 
     fn read_scalars(&mut self, numbers: impl Iterator<Item = usize>, after_scalar: u32, after_vector: u32) {

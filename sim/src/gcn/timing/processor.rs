@@ -237,7 +237,8 @@ impl Processor {
         let (wave, group) =
             (&mut self.waves[usize::from(entry.slot)], &mut self.groups[usize::from(entry.group)]);
         let round = group.barrier.round;
-        let pipe = usize::from(entry.compute_unit).min(self.lds.len() - 1);
+        // A workgroup's LDS lies in one compute unit's half, whichever of them its waves are on.
+        let pipe = usize::from(entry.group) % self.lds.len();
         let seat = Seat {
             lds: &mut self.lds[pipe],
             window_start,

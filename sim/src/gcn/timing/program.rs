@@ -128,13 +128,25 @@ fn works_on_lanes(inst: &Inst) -> bool {
 fn accesses(module: &Module, costs: &Costs) -> Vec<Accesses> {
     let mut hints = delay_hints(&module.insts().map(|(_, _, inst)| inst).collect::<Vec<_>>()).into_iter();
     let (mut all, mut starts_block) = (Vec::new(), true);
+    // The instructions of a clause that are yet to come, and whether its first has.
+    let (mut left_in_clause, mut is_locked) = (0, false);
     for line in module.lines() {
         starts_block |= matches!(line.statement(), Statement::Label(_));
         let Some(inst) = line.inst() else { continue };
+        let mut active = Hazards::of(inst, &hints.next().unwrap_or_default(), costs);
+        // Scalar loads issue apart from the scalar ALU, whose unit they share here.
+        if is_locked
+            && !matches!(inst.class(), Class::ScalarMemory(_))
+            && costs.issue_of(inst, 1).unit.is_some()
+        {
+            active.keep_unit();
+        }
+        is_locked = left_in_clause > 1;
+        left_in_clause = inst.clause_length().unwrap_or(left_in_clause.max(1) - 1);
         all.push(Accesses {
             starts_block,
             least_hold: costs.issue_of(inst, 0).hold,
-            active: Hazards::of(inst, &hints.next().unwrap_or_default(), costs),
+            active,
             skipped: (is_vector_alu(inst) && costs.is_skippable(inst))
                 .then(|| Hazards::of_skipped(inst, costs)),
         });
