@@ -32,6 +32,28 @@ fn the_estimate_is_near_the_full_run_for_even_and_uneven_work() {
     }
 }
 
+fn assert_within(percent: u64, kernel: &Kernel) {
+    let (full, estimate) = (kernel.timing().cycles.0, sampled(kernel));
+    assert!(estimate.sampled.is_some_and(|sample| sample.timed.fraction().unwrap() < 0.5));
+    assert!(estimate.cycles.0.abs_diff(full) <= full * percent / 100, "{} for {full}", estimate.cycles);
+}
+
+#[test]
+fn neighbours_share_in_the_sample_what_they_do_in_the_whole() {
+    // Each line serves 80 workgroups, which is four chipfuls.
+    let line = "s_mul_i32 s9, s2, 819 | s_lshr_b32 s9, s9, 16 | s_lshl_b32 s9, s9, 6 | v_mov_b32 v5, s9";
+    let load = "global_load_dword v3, v5, s[4:5] | s_waitcnt vmcnt(0)";
+    let body = format!("{line} | {load} | {}", looped(3, &repeated(30, "v_add_u32 v2, v3, v2")));
+    let kernel = Kernel::new("gfx900", &body).grid(20_000, 256);
+    assert_within(5, &kernel.set("chip.compute_units=2 memory.dram.latency=9000"));
+}
+
+#[test]
+fn the_tail_of_long_workgroups_is_estimated_without_seeing_it() {
+    // Half of the compute units have one workgroup more.
+    assert_within(3, &kernel("s_mov_b32 s8, 1000", 44).set("chip.compute_units=8"));
+}
+
 #[test]
 fn data_that_only_distant_workgroups_share_is_taken_to_be_cached() {
     let own_line =

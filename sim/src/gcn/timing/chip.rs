@@ -10,10 +10,11 @@ use super::calendar::{EPOCH, WINDOW};
 use super::coalesce::Coalescer;
 use super::costs::Costs;
 use super::feed::Feed;
+use super::gauge::{Estimate, Gauge, Load};
 use super::hierarchy::Hierarchy;
 use super::processor::{Dispatcher, Processor};
 use super::program::{FETCH_LINE, Program};
-use super::sample::{Estimate, Gauge, Order, Work};
+use super::sample::{Order, Work};
 use super::supply::{Origin, Supply};
 use super::tape::{Reel, Tape};
 use super::warm_up::{self, WarmUp};
@@ -235,9 +236,8 @@ impl Chip {
         self.memory.outer.reuse = None;
         let gauge = gauge?;
         let elapsed = self.clock - start;
-        let units = compute_units(&capacity(&self.p, executor)?, executor.geometry.group_count());
         let (Estimate { cycles, error }, instructions) = match gauge {
-            Some(gauge) => (gauge.estimate(part.busiest(&self.p, elapsed * units)), work.instructions),
+            Some(gauge) => (gauge.estimate(&part.tally.by_age), work.instructions),
             None => (Estimate { cycles: elapsed, error: 0 }, part.tally.instructions),
         };
         executor.extrapolate(instructions);
@@ -273,7 +273,10 @@ impl Chip {
             Processor::new(n, &capacity, each, self.spare.pop().unwrap_or_default(), &self.memory, self.clock)
         };
         let mut processors: Vec<_> = (0..count).map(processor).collect();
-        let mut gauge = work.map(|work| Gauge::new(work, groups, count as u64, each as u64));
+        let waves_per_group = capacity.waves_per_group.into();
+        let load = Load { groups, processors: count as u64, each: each as u64, waves_per_group };
+        let mut gauge = work.map(|work| Gauge::new(work, load));
+        account.tally.by_age.resize(gauge.as_ref().map_or(0, |_| capacity.waves as usize), 0);
         let order = work.map_or(Order::PLAIN, |_| Order::spread(&self.p, &capacity, groups, self.seed));
         let (geometry, lds_cycles) = (executor.geometry, account.tally.lds_cycles);
         let mut replay = |origin: Origin<'_>, ahead: u64| {
@@ -297,7 +300,7 @@ impl Chip {
             // What is executed ahead of a sample's end is wasted, and a group that waits must do so in its turn.
             let ahead = if work.is_some() || executor.may_wait() { 0 } else { resident.max(LEAST_AHEAD) };
             let bytes = TRACE_BYTES / if work.is_some() { 8 } else { 1 };
-            let allowance = bytes / resident / u64::from(capacity.waves_per_group);
+            let allowance = bytes / resident / waves_per_group;
             let allowance = allowance.clamp(*WAVE_BYTES.start(), *WAVE_BYTES.end()) as usize;
             // The replay starts only once the chip is full, so only later workgroups can overlap with it.
             let is_parallel = ahead > 0 && groups > resident && executor.threads() > 1;

@@ -14,6 +14,7 @@ mod compute_unit;
 mod costs;
 mod counters;
 mod feed;
+mod gauge;
 mod hazards;
 mod hierarchy;
 mod occupancy;

@@ -246,7 +246,12 @@ impl Processor {
             compute_unit: &mut self.compute_units[usize::from(entry.compute_unit)],
             barrier: &mut group.barrier,
         };
-        match wave.advance(seat, shared) {
+        let before = shared.tally.instructions;
+        let pause = wave.advance(seat, shared);
+        if let Some(issued) = shared.tally.by_age.get_mut(place) {
+            *issued += shared.tally.instructions - before;
+        }
+        match pause {
             Pause::Later | Pause::Yielded => self.order[place].ready = wave.time,
             Pause::Blocked => self.order[place].ready = NEVER,
             Pause::Ended => self.end_wave(place),

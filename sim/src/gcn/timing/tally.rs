@@ -14,6 +14,8 @@ pub(super) struct Tally<'a> {
     pub wave_cycles: u64,
     pub stalls: Stalls,
     pub instructions: u64,
+    /// Those of each place in a processor's order of waves, if that is wanted.
+    pub by_age: Vec<u64>,
     /// The turns taken on each [`Unit`].
     pub turns: [u64; Unit::COUNT],
     pub lds_cycles: u64,
