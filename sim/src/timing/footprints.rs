@@ -7,6 +7,7 @@ const SLOTS: usize = 1024;
 const SHAPES: usize = 128;
 
 /// The distinct numbers among those of one access. A new round empties it at no cost.
+#[derive(Clone)]
 struct Seen {
     /// The round above the number.
     slots: Box<[u64; SLOTS]>,
@@ -36,6 +37,7 @@ impl Seen {
 }
 
 /// The passes of an LDS access, which are the same wherever in LDS its lanes lie in the same way.
+#[derive(Clone)]
 struct Shape {
     /// Each active lane's element, counted from the first one's.
     elements: Row,
@@ -45,6 +47,7 @@ struct Shape {
 }
 
 /// Finds what the lanes of one access touch.
+#[derive(Clone)]
 pub(crate) struct Footprints {
     line_log2: u32,
     banks_log2: u32,

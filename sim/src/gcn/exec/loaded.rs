@@ -5,7 +5,6 @@ use super::dispatch::Dispatch;
 use super::entry::Entry;
 use super::executor::{Executor, Spare};
 use super::image::Image;
-use super::parallel;
 use super::profiler::{self, Profiled, Role};
 use super::program::Program;
 use super::space::AddressSpace;
@@ -133,7 +132,10 @@ impl Loaded {
 
 impl Launched for Executor<'_> {
     fn execute(&mut self) -> Result<(), Error> {
-        parallel::run(self)
+        let worker =
+            || |worker: &mut Executor<'_>, groups| (worker.run_alone(groups) == Ok(true)).then_some(());
+        let done = self.spread(self.geometry.group_count(), worker, |()| ());
+        self.run_from(done, &mut ())
     }
 
     fn profile(&mut self, profiler: &mut Profiler) -> Result<(), Error> {

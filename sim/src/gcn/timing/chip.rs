@@ -302,8 +302,7 @@ impl Chip {
             let bytes = TRACE_BYTES / if work.is_some() { 8 } else { 1 };
             let allowance = bytes / resident / waves_per_group;
             let allowance = allowance.clamp(*WAVE_BYTES.start(), *WAVE_BYTES.end()) as usize;
-            // The replay starts only once the chip is full, so only later workgroups can overlap with it.
-            let is_parallel = ahead > 0 && groups > resident && executor.threads() > 1;
+            let is_parallel = ahead > 0 && groups > 1 && executor.threads() > 1;
             let feed = Feed::new(executor, program, coalescer, &mut account.census, allowance);
             Origin::executing(feed, is_parallel, |origin| replay(origin, ahead))?
         };

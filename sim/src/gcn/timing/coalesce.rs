@@ -6,6 +6,7 @@ use crate::gcn::exec::Addresses;
 use crate::row::{MAX_LANES, Row, Simd};
 use crate::timing::Footprints;
 
+#[derive(Clone)]
 pub(super) struct Coalescer {
     line_log2: u32,
     wave_lanes: u32,

@@ -4,6 +4,8 @@
 //! and goes on when it is asked for again.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
+use std::sync::Mutex;
 
 use super::coalesce::Coalescer;
 use super::program::Program;
@@ -19,23 +21,31 @@ const SLICE: std::ops::RangeInclusive<usize> = 16..=4096;
 const PATIENCE: u64 = 8_000_000;
 
 /// A workgroup that has not finished executing.
+#[derive(Clone)]
 struct Unfinished {
     group: Workgroup,
     /// Each wave's last stop, and the instruction there.
     stops: Vec<(Stop, InstId)>,
+    /// The most bytes of trace per instruction that its recent slices made, rounded up.
+    density: usize,
 }
 
-pub(super) struct Feed<'f, 'e> {
+/// What one thread needs to fill a chunk.
+struct Filler<'f, 'e> {
     executor: &'f mut Executor<'e>,
     program: &'f Program<'f>,
     coalescer: &'f mut Coalescer,
     census: &'f mut Census,
     /// The bytes of a wave's trace in one chunk.
     allowance: usize,
-    /// The most bytes of trace per instruction that recent slices made, rounded up.
-    density: usize,
+}
+
+pub(super) struct Feed<'f, 'e> {
+    filler: Filler<'f, 'e>,
     parked: BTreeMap<u64, Unfinished>,
     watchdog: Watchdog,
+    /// Whether no group has yet been seen to depend on another.
+    may_spread: bool,
 }
 
 impl<'f, 'e> Feed<'f, 'e> {
@@ -47,23 +57,70 @@ impl<'f, 'e> Feed<'f, 'e> {
         allowance: usize,
     ) -> Self {
         let watchdog = Watchdog::new(PATIENCE, census.instructions);
-        Feed {
-            executor,
-            program,
-            coalescer,
-            census,
-            allowance,
-            density: 64,
-            parked: BTreeMap::new(),
-            watchdog,
-        }
+        let filler = Filler { executor, program, coalescer, census, allowance };
+        Feed { filler, parked: BTreeMap::new(), watchdog, may_spread: true }
     }
 
     /// Starts or resumes a chunk's group, and runs it until it ends, polls or has no wave with room.
     pub fn fill(&mut self, chunk: &mut Chunk) -> Result<(), Error> {
-        let mut rest = self.parked.remove(&chunk.index).unwrap_or_else(|| {
+        let rest = self.filler.fill(self.parked.remove(&chunk.index), chunk)?;
+        self.note(chunk.index, rest);
+        self.watch()
+    }
+
+    /// Fills as many of these as it can on all threads, to the same result, and says how many that was.
+    pub fn fill_together(&mut self, chunks: &mut [Chunk]) -> Result<usize, Error> {
+        if !self.may_spread {
+            return Ok(0);
+        }
+        let Filler { ref mut executor, program, ref coalescer, ref mut census, allowance } = self.filler;
+        let (blank, parked) = (census.blank(), &self.parked);
+        let (chunks, mut rests) = (Vec::from_iter(chunks.iter_mut().map(Mutex::new)), Vec::new());
+        let worker = || {
+            let (mut coalescer, chunks, blank) = (Coalescer::clone(coalescer), &chunks, &blank);
+            move |executor: &mut Executor<'_>, places: Range<u64>| {
+                let mut census = blank.clone();
+                let mut filler =
+                    Filler { executor, program, coalescer: &mut coalescer, census: &mut census, allowance };
+                let fill = |place: u64| {
+                    let mut chunk = chunks[place as usize].lock().ok()?;
+                    Some((chunk.index, filler.fill(parked.get(&chunk.index).cloned(), &mut chunk).ok()?))
+                };
+                Some((places.map(fill).collect::<Option<Vec<_>>>()?, census))
+            }
+        };
+        let done = executor.spread(chunks.len() as u64, worker, |(made, counted)| {
+            census.add(&counted);
+            rests.extend(made);
+        }) as usize;
+        self.may_spread = done + 1 >= chunks.len();
+        rests.into_iter().for_each(|(index, rest)| self.note(index, rest));
+        self.watch().map(|()| done)
+    }
+
+    fn note(&mut self, index: u64, rest: Option<Unfinished>) {
+        if let Some(rest) = rest {
+            self.parked.insert(index, rest);
+        } else {
+            self.parked.remove(&index);
+            self.watchdog.group_finished(self.filler.census.instructions);
+        }
+    }
+
+    fn watch(&mut self) -> Result<(), Error> {
+        let parked = self.parked.iter().map(|(&index, rest)| (index, &rest.group));
+        let suspects = self.watchdog.suspects(self.filler.census.instructions, parked);
+        suspects.map_or(Ok(()), |groups| self.filler.executor.check_any_ends(&groups))
+    }
+}
+
+impl Filler<'_, '_> {
+    /// Gives the group back, parked, unless it has ended.
+    fn fill(&mut self, rest: Option<Unfinished>, chunk: &mut Chunk) -> Result<Option<Unfinished>, Error> {
+        let mut rest = rest.unwrap_or_else(|| {
             let group = self.executor.start_group(chunk.index);
-            Unfinished { stops: vec![(Stop::Paused, self.executor.entry); group.wave_count()], group }
+            let stops = vec![(Stop::Paused, self.executor.entry); group.wave_count()];
+            Unfinished { stops, group, density: 64 }
         });
         self.executor.unpark(&mut rest.group);
         let waves = rest.stops.len();
@@ -74,9 +131,8 @@ impl<'f, 'e> Feed<'f, 'e> {
             let mut live = (0..waves).filter(|&wave| rest.stops[wave].0 != Stop::Ended).peekable();
             let Some(&waiting) = live.peek() else {
                 self.executor.retire(rest.group);
-                self.watchdog.group_finished(self.census.instructions);
                 chunk.is_last = true;
-                return Ok(());
+                return Ok(None);
             };
             if (0..waves).any(|wave| rest.group.has_polled(wave)) {
                 break;
@@ -91,10 +147,7 @@ impl<'f, 'e> Feed<'f, 'e> {
             return Err(self.executor.fault(id, waiting, rest.stops[waiting].1, FaultCause::BarrierDeadlock));
         }
         self.executor.park(&mut rest.group);
-        self.parked.insert(chunk.index, rest);
-        let parked = self.parked.iter().map(|(&index, rest)| (index, &rest.group));
-        let suspects = self.watchdog.suspects(self.census.instructions, parked);
-        suspects.map_or(Ok(()), |groups| self.executor.check_any_ends(&groups))
+        Ok(Some(rest))
     }
 
     fn has_room(&self, chunk: &Chunk, wave: usize) -> bool {
@@ -109,13 +162,13 @@ impl<'f, 'e> Feed<'f, 'e> {
         while rest.stops[wave].0 != Stop::Ended && self.has_room(chunk, wave) {
             let trace = &mut chunk.traces[wave];
             let (before, length) = (self.census.instructions, trace.len());
-            let slice = ((self.allowance - length) / self.density).clamp(*SLICE.start(), *SLICE.end());
+            let slice = ((self.allowance - length) / rest.density).clamp(*SLICE.start(), *SLICE.end());
             let mut recorder = Recorder::new(self.program, self.coalescer, self.census, trace);
             let stop = self.executor.advance(&mut rest.group, wave, slice as u32, &mut recorder)?;
             let last = recorder.finish();
             let executed = self.census.instructions - before;
             let density = (trace.len() - length) / executed.max(*SLICE.start() as u64) as usize + 1;
-            self.density = density.max(self.density - 1);
+            rest.density = density.max(rest.density * 3 / 4);
             rest.stops[wave] = (stop, if executed > 0 { last } else { rest.stops[wave].1 });
             if stop != Stop::Paused || rest.group.has_polled(wave) {
                 break;

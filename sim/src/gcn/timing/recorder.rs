@@ -20,6 +20,24 @@ pub(super) struct Census {
     pub steps: Vec<[i64; 2]>,
 }
 
+impl Census {
+    /// One that counts the same things, from nothing.
+    pub fn blank(&self) -> Census {
+        Census { steps: vec![[0; 2]; self.steps.len()], ..Census::default() }
+    }
+
+    pub fn add(&mut self, other: &Census) {
+        self.instructions += other.instructions;
+        self.vector_instructions += other.vector_instructions;
+        self.active_lanes += other.active_lanes;
+        self.steps
+            .as_flattened_mut()
+            .iter_mut()
+            .zip(other.steps.as_flattened())
+            .for_each(|(all, step)| *all += step);
+    }
+}
+
 /// Watches one call of the executor. Most instructions only move `next` on.
 pub(super) struct Recorder<'a> {
     program: &'a Program<'a>,

@@ -33,12 +33,12 @@ impl Origin<'_> {
         let ((ask, asked), (answer, answered)) = (channel::<Vec<Chunk>>(), channel());
         std::thread::scope(|scope| {
             scope.spawn(move || {
-                for mut batch in asked {
-                    let mut attempts = batch.iter_mut().map(|chunk| feed.fill(chunk)).enumerate();
-                    let failure = attempts.find_map(|(done, result)| Some((done, result.err()?)));
-                    batch.truncate(failure.as_ref().map_or(usize::MAX, |failure| failure.0));
-                    answer.send(Ok(batch)).ok()?;
-                    if let Some((_, error)) = failure {
+                while let Ok(mut chunks) = asked.recv() {
+                    chunks.extend(asked.try_iter().flatten());
+                    let (done, failure) = fill_all(&mut feed, &mut chunks);
+                    chunks.truncate(done);
+                    answer.send(Ok(chunks)).ok()?;
+                    if let Some(error) = failure {
                         return answer.send(Err(error)).ok();
                     }
                 }
@@ -47,6 +47,18 @@ impl Origin<'_> {
             work(Origin::Thread(ask, answered))
         })
     }
+}
+
+/// Says how many it filled before the first failure, if there was one.
+fn fill_all(feed: &mut Feed<'_, '_>, chunks: &mut [Chunk]) -> (usize, Option<Error>) {
+    // Several batches pile up only if the replay has to wait, which leaves its core free.
+    let together = if chunks.len() > 2 * BATCH { feed.fill_together(chunks) } else { Ok(0) };
+    let done = match together {
+        Ok(done) => done,
+        Err(error) => return (0, Some(error)),
+    };
+    let failure = (done..chunks.len()).find_map(|place| Some((place, feed.fill(&mut chunks[place]).err()?)));
+    failure.map_or((chunks.len(), None), |(place, error)| (place, Some(error)))
 }
 
 pub(super) struct Supply<'s> {

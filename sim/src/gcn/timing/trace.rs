@@ -99,7 +99,7 @@ impl Trace {
 
     fn clear(&mut self) {
         self.bytes.clear();
-        (self.read, self.ends_in_run) = (0, false);
+        (self.read, self.reserved, self.ends_in_run) = (0, None, false);
     }
 
     /// Closes the open run.
