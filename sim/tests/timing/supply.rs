@@ -13,14 +13,25 @@ fn kernels() -> [Kernel; 2] {
 }
 
 #[test]
-fn a_second_thread_changes_nothing() {
-    for kernel in kernels() {
-        let [one, two] = [1, 2].map(|threads| {
+fn more_threads_change_nothing() {
+    let own = "s_lshl_b32 s9, s2, 2 | v_mov_b32 v2, s9";
+    let from_earlier = format!(
+        "{own} | global_load_dword v3, v2, s[4:5] | s_waitcnt vmcnt(0) | v_add_u32 v3, 1, v3
+         | global_store_dword v2, v3, s[4:5] offset:40"
+    );
+    let past_the_end = format!("{own} | v_lshlrev_b32 v2, 5, v2 | global_store_dword v2, v0, s[4:5]");
+    let on_whole_chip = [from_earlier, past_the_end].map(|body| Kernel::new("gfx900", &body).grid(700, 256));
+    for kernel in kernels().into_iter().chain(on_whole_chip) {
+        let [one, three] = [1, 3].map(|threads| {
             let ((launches, mut memory), mut options) = (kernel.inputs(), RunOptions::default());
-            options.threads = threads;
-            (kernel.code.simulate(&launches, &mut memory, &options, &mut kernel.options()).unwrap(), memory)
+            let mut timing = kernel.options();
+            (options.threads, timing.annotate) = (threads, true);
+            kernel
+                .code
+                .simulate(&launches, &mut memory, &options, &mut timing)
+                .map(|outcome| (outcome, memory))
         });
-        assert_eq!(one, two);
+        assert!(one == three, "{:?}", [one, three].map(|run| run.map(|run| run.0)));
     }
 }
 

@@ -34,8 +34,9 @@ impl Origin<'_> {
         std::thread::scope(|scope| {
             scope.spawn(move || {
                 while let Ok(mut chunks) = asked.recv() {
-                    chunks.extend(asked.try_iter().flatten());
-                    let (done, failure) = fill_all(&mut feed, &mut chunks);
+                    // Batches pile up only if the replay has to wait, which leaves its core free.
+                    let is_behind = asked.try_iter().map(|batch| chunks.extend(batch)).count() > 1;
+                    let (done, failure) = fill_all(&mut feed, &mut chunks, is_behind);
                     chunks.truncate(done);
                     answer.send(Ok(chunks)).ok()?;
                     if let Some(error) = failure {
@@ -50,10 +51,8 @@ impl Origin<'_> {
 }
 
 /// Says how many it filled before the first failure, if there was one.
-fn fill_all(feed: &mut Feed<'_, '_>, chunks: &mut [Chunk]) -> (usize, Option<Error>) {
-    // Several batches pile up only if the replay has to wait, which leaves its core free.
-    let together = if chunks.len() > 2 * BATCH { feed.fill_together(chunks) } else { Ok(0) };
-    let done = match together {
+fn fill_all(feed: &mut Feed<'_, '_>, chunks: &mut [Chunk], on_all_threads: bool) -> (usize, Option<Error>) {
+    let done = match if on_all_threads { feed.fill_together(chunks) } else { Ok(0) } {
         Ok(done) => done,
         Err(error) => return (0, Some(error)),
     };
