@@ -60,9 +60,14 @@ enum Statement {
 fn statement() -> impl Strategy<Value = Statement> {
     let of = |list| (prop::sample::select(list), any::<u8>()).prop_map(|(text, n)| Statement::Plain(text, n));
     let plain = move || prop_oneof![2 => of(&ARITHMETIC[..6]), 2 => of(ARITHMETIC), 1 => of(MEMORY)];
-    let guarded = (any::<u8>(), of(LOADS), prop::collection::vec(plain(), 0..3))
+    let some = move |most| prop::collection::vec(plain(), 0..most);
+    let guarded = (any::<u8>(), of(LOADS), some(3))
         .prop_map(|(limit, load, rest)| Statement::If(limit, true, [vec![load], rest].concat()));
-    let leaf = prop_oneof![12 => guarded, 5 => plain(), 3 => of(LOADS), 1 => Just(Statement::Exchange)];
+    let nested = (any::<u8>(), some(2), guarded.clone(), some(2)).prop_map(|(limit, head, inner, rest)| {
+        Statement::If(limit, true, [head, vec![inner], rest].concat())
+    });
+    let leaf =
+        prop_oneof![9 => guarded, 3 => nested, 5 => plain(), 3 => of(LOADS), 1 => Just(Statement::Exchange)];
     leaf.prop_recursive(2, 12, 4, |inner| {
         let list = || prop::collection::vec(inner.clone(), 1..4);
         prop_oneof![

@@ -150,3 +150,66 @@
     global_load_dword v4, v9, s[0:1] offset:4
     s_waitcnt vmcnt(0)
     v_xor_b32 v2, v2, v4
+; --- a load within two ifs, whose lanes are kept at both skips
+; targets: gfx900 gfx942 gfx1030
+; profile: 64
+    s_and_saveexec_bW M12, VCC
+    s_cbranch_execz .Louter             ; expect: rewritten
+    v_cmp_lt_u32 VCC, 9, v0
+    s_and_saveexec_bW M14, VCC
+    s_cbranch_execz .Linner
+    global_load_dword v4, v9, s[0:1]
+    s_waitcnt vmcnt(0)
+    v_xor_b32 v1, v1, v4
+.Linner:
+    s_or_bW EXEC, EXEC, M14
+.Louter:
+    s_or_bW EXEC, EXEC, M12
+    global_load_dword v5, v9, s[0:1] offset:4
+    s_waitcnt vmcnt(0)
+    v_xor_b32 v2, v2, v5
+; gives: s_mov_b* / s_cbranch_execz .Louter*
+; gives: s_mov_b* / s_cbranch_execz .Linner / global_load_dword v4, v9, s[0:1] / .Linner:
+; --- the rest of the outer if needs the tail's result
+    s_and_saveexec_bW M12, VCC
+    s_cbranch_execz .Louter             ; expect: kept not free
+    v_cmp_lt_u32 VCC, 9, v0
+    s_and_saveexec_bW M14, VCC
+    s_cbranch_execz .Linner
+    global_load_dword v4, v9, s[0:1]
+    s_waitcnt vmcnt(0)
+    v_xor_b32 v1, v1, v4
+.Linner:
+    s_or_bW EXEC, EXEC, M14
+    v_xor_b32 v2, v1, v2
+.Louter:
+    s_or_bW EXEC, EXEC, M12
+    global_load_dword v5, v9, s[0:1] offset:4
+    s_waitcnt vmcnt(0)
+    v_xor_b32 v2, v2, v5
+; unchanged
+; --- in straight code, a wait and its users follow the next load
+    global_load_dword v4, v9, s[0:1]
+    s_waitcnt vmcnt(0)                  ; expect: rewritten
+    v_xor_b32 v1, v1, v4
+    v_or_b32 v6, 4, v9
+    global_load_dword v5, v6, s[0:1]
+    s_waitcnt vmcnt(0)
+    v_xor_b32 v2, v2, v5
+; gives: v_or_b32 v6, 4, v9 / global_load_dword v5, v6, s[0:1] / s_waitcnt vmcnt(1)* / v_xor_b32 v1, v1, v4
+; --- unless that load overwrites what they read
+    global_load_dword v4, v9, s[0:1]
+    s_waitcnt vmcnt(0)
+    v_mad_u32_u24 v1, v4, v2, v1
+    global_load_dword v2, v9, s[0:1] offset:4
+    s_waitcnt vmcnt(0)
+; unchanged
+; --- or runs for other lanes
+    global_load_dword v4, v9, s[0:1]
+    s_waitcnt vmcnt(0)
+    v_xor_b32 v1, v1, v4
+    s_and_saveexec_bW M12, VCC
+    global_load_dword v2, v9, s[0:1] offset:4
+    s_or_bW EXEC, EXEC, M12
+    s_waitcnt vmcnt(0)
+; unchanged

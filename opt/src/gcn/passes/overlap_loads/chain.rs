@@ -2,10 +2,10 @@
 
 use wavetune_sim::gcn::{Access, Class, Inst, Property};
 
+use super::guard::Guard;
 use crate::Param;
 use crate::gcn::analysis::RegSet;
 use crate::gcn::ir::{BlockId, Function, InstExt, Item, Point};
-use crate::gcn::models::SkipSite;
 use crate::gcn::setting::Setting;
 
 /// The most regions in a chain, and the most items that it moves tails past.
@@ -14,14 +14,14 @@ const REACH: usize = 400;
 
 #[derive(Clone, Copy)]
 pub(super) struct Tail {
-    pub skip: SkipSite,
+    pub guard: Guard,
     /// The index of its wait in the region.
     pub start: usize,
 }
 
 impl Tail {
     pub fn items<'f, 'm>(self, function: &'f Function<'m>) -> &'f [Item<'m>] {
-        &function[self.skip.region].items[self.start..]
+        &function[self.guard.inner.region].items[self.start..]
     }
 }
 
@@ -47,8 +47,10 @@ impl Touched {
 pub(super) struct End {
     pub point: Point,
     pub tails: usize,
-    /// Whether it is where the last of them ends, and not after a later load.
-    pub is_at_join: bool,
+    /// Whether it comes after a later load, and not where the last of them ends.
+    pub is_after_load: bool,
+    /// Whether EXEC there is that of the last of them.
+    pub has_last_mask: bool,
     /// What is touched between the last of them and this place.
     pub passed: Touched,
 }
@@ -69,7 +71,7 @@ impl Chain {
     /// The chain that starts at a block's skip.
     pub fn from(function: &Function<'_>, block: BlockId, setting: &Setting<'_>) -> Option<Chain> {
         let longest = setting.whole(Param::OverlapTail) as usize;
-        let first = tail(function, guarded(function, block)?, longest)?;
+        let first = tail(function, Guard::at(function, block)?, longest)?;
         let store = first.items(function).iter().find(|item| item.inst().is_some_and(is_global_store));
         let blocker = store.map(|store| {
             format!(
@@ -87,44 +89,62 @@ impl Chain {
             stores: false,
             budget: REACH,
         };
-        chain.push(function, first);
-        chain.follow(function, first.skip, longest);
+        chain.push(function, first).and_then(|()| chain.follow(function, first.guard, longest));
         Some(chain)
     }
 
-    fn push(&mut self, function: &Function<'_>, tail: Tail) {
+    /// Adds a tail, and follows it to the end of its guard.
+    fn push(&mut self, function: &Function<'_>, tail: Tail) -> Option<()> {
         if !self.tails.is_empty() {
             self.gaps.push(std::mem::take(&mut self.passed));
-            let (point, tails) = (Point { block: tail.skip.join, index: 0 }, self.tails.len() + 1);
-            self.ends.push(End { point, tails, is_at_join: true, passed: self.passed });
         }
         self.tails.push(tail);
         self.stores |= tail.items(function).iter().filter_map(Item::inst).any(Inst::may_store);
+        self.pass_blocks(function, &tail.guard.inner_joins(function))?;
+        if let tails @ 2.. = self.tails.len() {
+            let (block, has_last_mask) = (tail.guard.outer.join, !tail.guard.is_nested());
+            let labels = function[block]
+                .items
+                .iter()
+                .take_while(|item| item.inst().is_none() && !item.is_inline_asm());
+            let point = Point { block, index: labels.count() };
+            self.ends.push(End { point, tails, is_after_load: false, has_last_mask, passed: self.passed });
+        }
+        Some(())
     }
 
-    fn follow(&mut self, function: &Function<'_>, mut skip: SkipSite, longest: usize) -> Option<()> {
+    fn follow(&mut self, function: &Function<'_>, mut guard: Guard, longest: usize) -> Option<()> {
         for _ in 1..=REGIONS {
-            let mut block = Some(skip.join).filter(|&join| function[join].predecessors().len() == 2)?;
+            let mut block = guard.is_closed(function).then_some(guard.outer.join)?;
             self.pass_unguarded(function, block)?;
             while let Some(next) = function.sequel(block) {
                 block = next;
                 self.pass_unguarded(function, block)?;
             }
-            skip = guarded(function, block)?;
+            guard = Guard::at(function, block)?;
+            self.pass_blocks(function, &guard.heads(function)[1..])?;
             let is_movable = |tail: &Tail| {
                 self.blocker.is_some()
                     || !tail.items(function).iter().filter_map(Item::inst).any(is_global_store)
             };
             let (items, tail) =
-                (&function[skip.region].items, tail(function, skip, longest).filter(is_movable));
+                (&function[guard.inner.region].items, tail(function, guard, longest).filter(is_movable));
             // A load may wait for its own address.
             let waits_end = tail.map_or(0, |tail| tail.start);
             for (index, item) in items[..tail.map_or(items.len(), |tail| tail.start)].iter().enumerate() {
                 self.pass(item, index < waits_end)?;
             }
-            tail.into_iter().for_each(|tail| self.push(function, tail));
+            match tail {
+                Some(tail) => self.push(function, tail)?,
+                None => self.pass_blocks(function, &guard.inner_joins(function))?,
+            }
         }
         None
+    }
+
+    /// No tail may stop in these, as a wave may skip them.
+    fn pass_blocks(&mut self, function: &Function<'_>, blocks: &[BlockId]) -> Option<()> {
+        blocks.iter().flat_map(|&block| &function[block].items).try_for_each(|item| self.pass(item, false))
     }
 
     fn pass_unguarded(&mut self, function: &Function<'_>, block: BlockId) -> Option<()> {
@@ -137,7 +157,10 @@ impl Chain {
                 let (point, tails) = (Point { block, index: index + 1 }, self.tails.len());
                 // Of two places in one block, the later is the better.
                 self.ends.truncate(count + 1);
-                self.ends.insert(count, End { point, tails, is_at_join: false, passed: self.passed });
+                self.ends.insert(
+                    count,
+                    End { point, tails, is_after_load: true, has_last_mask: false, passed: self.passed },
+                );
             }
         }
         Some(())
@@ -158,24 +181,13 @@ impl Chain {
     }
 }
 
-/// The skip at the end of a block, if its region is the one block between it and its join.
-fn guarded(function: &Function<'_>, block: BlockId) -> Option<SkipSite> {
-    let skip =
-        SkipSite::at(function, block).filter(|skip| !skip.is_out_of_line && !skip.is_inline_asm(function))?;
-    let region = &function[skip.region];
-    let is_whole = function[block].falls_through() && region.falls_through() && region.branch().is_none();
-    let keeps_lanes = || !region.insts().any(InstExt::writes_exec);
-    (is_whole && region.next() == Some(skip.join) && region.predecessors().len() == 1 && keeps_lanes())
-        .then_some(skip)
-}
-
-fn tail(function: &Function<'_>, skip: SkipSite, longest: usize) -> Option<Tail> {
-    let items = &function[skip.region].items;
+fn tail(function: &Function<'_>, guard: Guard, longest: usize) -> Option<Tail> {
+    let items = &function[guard.inner.region].items;
     let position = |from: usize, test: fn(&Inst) -> bool| {
         (from..items.len()).find(|&index| items[index].inst().is_some_and(test))
     };
     let load = items.iter().rposition(|item| item.inst().is_some_and(InstExt::is_plain_load))?;
-    let tail = Tail { skip, start: position(load, |inst| inst.load_limit().is_some())? };
+    let tail = Tail { guard, start: position(load, |inst| inst.load_limit().is_some())? };
     // The wait must be for ordinary loads alone.
     let is_ordinary = |inst: &Inst| !inst.is_vmem() || inst.is_plain_load();
     let can_wait = |inst: &Inst| match inst.class() {

@@ -21,8 +21,10 @@
 //! alias. A register that both sides use is replaced in the tail by one that the kernel never names.
 
 mod chain;
+mod guard;
 mod renaming;
 mod spare;
+mod straight;
 
 use std::cell::LazyCell;
 
@@ -38,9 +40,13 @@ use crate::gcn::ir::{Function, Item, Point};
 use crate::gcn::models::Hardware;
 
 pub(super) fn run(function: &mut Function<'_>, context: &mut Context<'_, '_>) {
-    if !function.is_kernel || !function.names_its_registers() {
-        return;
+    if function.is_kernel && function.names_its_registers() {
+        defer_tails(function, context);
+        straight::run(function, context);
     }
+}
+
+fn defer_tails(function: &mut Function<'_>, context: &mut Context<'_, '_>) {
     let loops = LazyCell::new(|| Loops::new(function));
     let live = LazyCell::new(|| (Liveness::new(function), VectorLiveness::new(function)));
     let spare = LazyCell::new(|| Spare::new(function, context.setting));
@@ -48,12 +54,16 @@ pub(super) fn run(function: &mut Function<'_>, context: &mut Context<'_, '_>) {
     while let Some(block) = next {
         next = function[block].next();
         let Some(chain) = Chain::from(function, block, context.setting) else { continue };
-        let origin = chain.tails[0].skip.branch(function).item.origin();
-        let visits = context.sampled(chain.tails[0].skip.samples(function).1);
+        let origin = chain.tails[0].guard.outer.branch(function).item.origin();
+        let visits = context.sampled(chain.tails[0].guard.samples(function).1);
         // With no profile, a tail that runs with no lanes must not be able to cost much.
         let guess = || if loops.contains(block) { 0.0 } else { 1.0 };
-        let chance = |tail: &Tail| match tail.skip.samples(function) {
-            _ if visits.is_none() => tail.skip.branch(function).probability.unwrap_or_else(guess),
+        let chance = |tail: &Tail| match tail.guard.samples(function) {
+            _ if visits.is_none() => {
+                let weights =
+                    tail.guard.heads(function).into_iter().filter_map(|head| function[head].branch());
+                weights.map(|branch| branch.probability.unwrap_or_else(guess)).product()
+            }
             (entered, visits) => entered as f64 / (visits + 1) as f64,
         };
         let weigh = |end: &End| saving(function, &chain.tails[..end.tails], end, chance, context.hardware);
@@ -102,7 +112,7 @@ fn saving(
     chance: impl Fn(&Tail) -> f64,
     hardware: &Hardware<'_>,
 ) -> f64 {
-    let waits = tails.iter().map(&chance).sum::<f64>() + f64::from(!end.is_at_join);
+    let waits = tails.iter().map(&chance).sum::<f64>() + f64::from(end.is_after_load);
     let added = |tail: &Tail| {
         let idle = hardware.without_lanes(tail.items(function).iter().filter_map(Item::inst));
         hardware.scalar(2.0 * f64::from(hardware.costs.turn())) + (1.0 - chance(tail)) * idle
@@ -115,11 +125,11 @@ fn apply(function: &mut Function<'_>, end: &End, (tails, saved): (Vec<Moved>, Re
     let (build, exec) = (function.build, Reg::exec(function.target.wave()));
     let copy =
         |to: Reg, from: Reg| build.on_masks([Opcode::SMovB32, Opcode::SMovB64], &[to, from].map(Value::Reg));
-    let last = tails[tails.len() - 1].tail;
-    let origin = last.skip.branch(function).item.origin();
+    let last = tails[tails.len() - 1].tail.guard.inner;
+    let origin = last.branch(function).item.origin();
     let mut deferred = vec![Item::new(copy(saved, exec), None, origin)];
     for Moved { tail, mask, loads, copies, renamed } in tails {
-        let (region, origin) = (tail.skip.region, tail.skip.branch(function).item.origin());
+        let (region, origin) = (tail.guard.inner.region, tail.guard.inner.branch(function).item.origin());
         let items = function.items_mut(region);
         for (index, inst) in loads.into_iter().chain(renamed) {
             items[index] = items[index].replaced_by(inst);
@@ -131,15 +141,18 @@ fn apply(function: &mut Function<'_>, end: &End, (tails, saved): (Vec<Moved>, Re
         deferred.extend(function.items_mut(region).drain(cut.index..));
         function.insert(cut, origin, copies);
         if mask != saved {
-            function.insert(function.end_of(tail.skip.block), origin, [copy(mask, exec)]);
+            // Whichever skip is taken leaves no lanes in it.
+            for head in tail.guard.heads(function) {
+                function.insert(function.end_of(head), origin, [copy(mask, exec)]);
+            }
         }
     }
-    if end.is_at_join {
+    if end.has_last_mask {
         // Other branches may lead to the join too.
-        let block = function.add_block(last.skip.region, deferred);
-        function.continue_at(last.skip.region, block);
-        function.continue_at(block, last.skip.join);
-        function.retarget(last.skip.block, block);
+        let block = function.add_block(last.region, deferred);
+        function.continue_at(last.region, block);
+        function.continue_at(block, last.join);
+        function.retarget(last.block, block);
     } else {
         deferred.push(Item::new(copy(exec, saved), None, origin));
         function.unpair_delays(end.point);

@@ -33,7 +33,7 @@ pub(super) fn plan(
     // The scalars that a tail must leave alone.
     let mut needed = scalars.at(function, end.point);
     for (number, &tail) in chain.tails[..end.tails].iter().enumerate().rev() {
-        let (region, is_last) = (tail.skip.region, number + 1 == end.tails);
+        let (region, is_last) = (tail.guard.inner.region, number + 1 == end.tails);
         if !is_last {
             later = later.union(chain.gaps[number]);
         }
@@ -45,7 +45,7 @@ pub(super) fn plan(
             return None;
         }
         needed = needed.union(inputs);
-        let mask = if is_last && end.is_at_join { saved } else { spare.mask()? };
+        let mask = if is_last && end.has_last_mask { saved } else { spare.mask()? };
         let one = Moved { tail, mask, loads: Vec::new(), copies: Vec::new(), renamed: Vec::new() };
         let one = rename(function, one, later, vectors.after(region), spare)?;
         one.copies.iter().for_each(|copy| later.add(copy));
@@ -72,7 +72,7 @@ fn rename(
     live: RegSet,
     spare: &mut Spare,
 ) -> Option<Moved> {
-    let (items, start) = (&function[moved.tail.skip.region].items, moved.tail.start);
+    let (items, start) = (&function[moved.tail.guard.inner.region].items, moved.tail.start);
     let insts = |range: std::ops::Range<usize>| range.filter_map(|index| Some((index, items[index].inst()?)));
     let (mut own, inputs) = effects(&items[start..]);
     // The loads that nothing touches before the tail land, in effect, within it.
