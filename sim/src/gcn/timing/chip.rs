@@ -236,8 +236,10 @@ impl Chip {
         self.memory.outer.reuse = None;
         let gauge = gauge?;
         let elapsed = self.clock - start;
+        let units = compute_units(&capacity(&self.p, executor)?, executor.geometry.group_count());
+        let busy = part.busiest(&self.p, elapsed * units);
         let (Estimate { cycles, error }, instructions) = match gauge {
-            Some(gauge) => (gauge.estimate(&part.tally.by_age), work.instructions),
+            Some(gauge) => (gauge.estimate(&part.tally.by_age, busy), work.instructions),
             None => (Estimate { cycles: elapsed, error: 0 }, part.tally.instructions),
         };
         executor.extrapolate(instructions);

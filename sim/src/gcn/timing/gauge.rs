@@ -100,8 +100,9 @@ impl Gauge {
         (pace, swing.hypot(drift))
     }
 
-    /// `by_age` has the instructions that each place in a processor's order of waves has issued.
-    pub fn estimate(&self, by_age: &[u64]) -> Estimate {
+    /// `by_age` has the instructions that each place in a processor's order of waves has issued, and `busy` is the
+    /// share of the time for which its busiest unit worked.
+    pub fn estimate(&self, by_age: &[u64], busy: f64) -> Estimate {
         let ((issued, cycles), (pace, pace_error)) = (self.history[self.history.len() - 1], self.pace());
         let Load { groups, processors, each, waves_per_group } = self.load;
         let rest = (self.work.instructions as f64 - issued) * pace;
@@ -115,7 +116,11 @@ impl Gauge {
         // Earlier rounds change nothing.
         let skipped = (groups.div_ceil(processors) / each).saturating_sub(ROUNDS) * each * processors;
         let last = groups - skipped;
-        let tail = (drain(last.div_ceil(processors), &speeds) - last as f64 * per_group).max(0.0);
+        let most = last.div_ceil(processors);
+        // Workgroups that queue for a unit speed up as others leave, so that it stays busy to the end.
+        let (if_queueing, queueing) = ((most * processors) as f64 * per_group, busy.powi(4));
+        let end = queueing * if_queueing + (1.0 - queueing) * drain(most, &speeds);
+        let tail = (end - last as f64 * per_group).max(0.0);
         let errors = [
             rest * self.work.error,
             rest * pace_error,

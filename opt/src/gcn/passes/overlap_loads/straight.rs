@@ -9,6 +9,8 @@
 //! Only waits and arithmetic move, under one EXEC, and only past arithmetic, waits and ordinary loads with which they
 //! have no written register in common. The loads keep their order, so a wait allows as many more as it has passed.
 
+use std::collections::BTreeSet;
+
 use wavetune_sim::gcn::rules::Counter;
 use wavetune_sim::gcn::{Inst, Wait};
 
@@ -32,6 +34,7 @@ pub(super) fn run(function: &mut Function<'_>, context: &mut Context<'_, '_>) {
     let (starts, longest) =
         (Pending::at_starts(function), context.setting.whole(Param::OverlapTail) as usize);
     let saving = context.hardware.stall(context.hardware.machine.l2_latency.into());
+    let mut moved = BTreeSet::new();
     for block in blocks {
         let Some(mut pending) = starts[block.index()] else { continue };
         let mut index = 0;
@@ -48,7 +51,9 @@ pub(super) fn run(function: &mut Function<'_>, context: &mut Context<'_, '_>) {
                     .for_each(|index| function.unpair_delays(Point { block, index }));
                 if let Some(sink) = Sink::plan(function, point, &pending, longest) {
                     sink.apply(function, point);
-                    context.record(origin, Verdict::Rewritten, reason).saving = Some(saving);
+                    if moved.insert(origin) {
+                        context.record(origin, Verdict::Rewritten, reason).saving = Some(saving);
+                    }
                     continue;
                 }
             }
@@ -105,7 +110,7 @@ impl Sink {
     fn apply(&self, function: &mut Function<'_>, wait: Point) {
         let (build, span) = (function.build, wait.index..wait.index + self.moves.len());
         let (mut before, mut after) = (Vec::new(), Vec::new());
-        for (item, &moves) in function.items_mut(wait.block).drain(span).zip(&self.moves) {
+        for (item, &moves) in function[wait.block].items[span.clone()].iter().cloned().zip(&self.moves) {
             let Some(both) = item.inst().and_then(Inst::wait).filter(|_| moves) else {
                 if moves { &mut after } else { &mut before }.push(item);
                 continue;
@@ -115,6 +120,6 @@ impl Sink {
             let loads = Wait { load: both.load.map(|limit| limit + self.loads), ..Wait::default() };
             after.extend(build.waits(loads).into_iter().map(|inst| item.replaced_by(inst)));
         }
-        function.items_mut(wait.block).splice(wait.index..wait.index, before.into_iter().chain(after));
+        function.items_mut(wait.block).splice(span, before.into_iter().chain(after));
     }
 }
