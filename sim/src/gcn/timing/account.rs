@@ -103,13 +103,6 @@ impl<'a> Account<'a> {
         }
     }
 
-    /// The share of some cycles of compute units for which the busiest of their units worked.
-    pub(super) fn busiest(&self, p: &GcnParameters, compute_unit_cycles: u64) -> f64 {
-        let by_simds = (self.tally.turns.iter().max().unwrap_or(&0) << p.turn_log2) / u64::from(p.simds);
-        let most = by_simds.max(self.tally.lds_cycles).max(self.tally.cache_cycles);
-        (most as f64 / compute_unit_cycles as f64).min(1.0)
-    }
-
     pub(super) fn finish(mut self, p: &GcnParameters, memory: &mut Hierarchy) -> Result<Timing, Error> {
         self.tape.iter().for_each(|tape| self.census.clone_from(&tape.census));
         self.tally.timeline.take().map_or(Ok(()), Timeline::finish)?;

@@ -117,7 +117,9 @@ impl Chip {
     /// Counts the instructions of the next launch, to see whether it will be sampled.
     pub fn plan(&self, executor: &Executor<'_>, account: &mut Account<'_>) -> Result<(), Error> {
         if account.samples && account.tape.is_none() && account.next_work.is_none() {
-            account.next_work = Some(Work::count(executor, self.seed)?);
+            let load = Load::new(&capacity(&self.p, executor)?, executor.geometry.group_count());
+            let work = Work::count(executor, self.seed)?;
+            account.next_work = Some(work.filter(|&work| Gauge::new(work, load).can_stop_early()));
         }
         Ok(())
     }
@@ -237,7 +239,10 @@ impl Chip {
         let gauge = gauge?;
         let elapsed = self.clock - start;
         let units = compute_units(&capacity(&self.p, executor)?, executor.geometry.group_count());
-        let busy = part.busiest(&self.p, elapsed * units);
+        let dram_cycles =
+            ((self.memory.outer.dram_lines - dram_lines) << self.p.line_log2) / u64::from(self.p.dram_rate);
+        let busy = (part.tally.lds_cycles.max(part.tally.cache_cycles) / units).max(dram_cycles) as f64
+            / elapsed as f64;
         let (Estimate { cycles, error }, instructions) = match gauge {
             Some(gauge) => (gauge.estimate(&part.tally.by_age, busy), work.instructions),
             None => (Estimate { cycles: elapsed, error: 0 }, part.tally.instructions),
@@ -269,14 +274,12 @@ impl Chip {
         let Timed { cell, costs, coalescer } = self.modules.get_mut(&module).expect("it was prepared");
         let program = cell.borrow_dependent();
         self.memory.start_launch();
-        let count = groups.min(capacity.processors.into()) as usize;
-        let each = groups.div_ceil(count as u64).min(capacity.groups.into()) as usize;
+        let load = Load::new(&capacity, groups);
+        let (count, each) = (load.processors as usize, load.each as usize);
         let processor = |n| {
             Processor::new(n, &capacity, each, self.spare.pop().unwrap_or_default(), &self.memory, self.clock)
         };
         let mut processors: Vec<_> = (0..count).map(processor).collect();
-        let waves_per_group = capacity.waves_per_group.into();
-        let load = Load { groups, processors: count as u64, each: each as u64, waves_per_group };
         let mut gauge = work.map(|work| Gauge::new(work, load));
         account.tally.by_age.resize(gauge.as_ref().map_or(0, |_| capacity.waves as usize), 0);
         let order = work.map_or(Order::PLAIN, |_| Order::spread(&self.p, &capacity, groups, self.seed));
@@ -298,11 +301,11 @@ impl Chip {
             executor.totals = reel.totals;
             replay(Origin::Tape(reel), 0)?
         } else {
-            let resident = groups.min((count * each) as u64);
+            let resident = load.resident();
             // What is executed ahead of a sample's end is wasted, and a group that waits must do so in its turn.
             let ahead = if work.is_some() || executor.may_wait() { 0 } else { resident.max(LEAST_AHEAD) };
             let bytes = TRACE_BYTES / if work.is_some() { 8 } else { 1 };
-            let allowance = bytes / resident / waves_per_group;
+            let allowance = bytes / resident / load.waves_per_group;
             let allowance = allowance.clamp(*WAVE_BYTES.start(), *WAVE_BYTES.end()) as usize;
             let is_parallel = ahead > 0 && groups > 1 && executor.threads() > 1;
             let feed = Feed::new(executor, program, coalescer, &mut account.census, allowance);

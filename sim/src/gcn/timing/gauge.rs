@@ -4,6 +4,7 @@
 //! the launch's count over that rate, plus the tail in which the chip is no longer full.
 
 use super::sample::{LEAST_SEEN, ROUNDS, SHARE, Work};
+use crate::machine::Capacity;
 
 /// The half-width that the rate aims for.
 const PRECISION: f64 = 0.02;
@@ -29,6 +30,18 @@ pub(super) struct Load {
     pub waves_per_group: u64,
 }
 
+impl Load {
+    pub fn new(capacity: &Capacity, groups: u64) -> Load {
+        let processors = groups.min(capacity.processors.into());
+        let each = groups.div_ceil(processors).min(capacity.groups.into());
+        Load { groups, processors, each, waves_per_group: capacity.waves_per_group.into() }
+    }
+
+    pub fn resident(&self) -> u64 {
+        self.groups.min(self.processors * self.each)
+    }
+}
+
 /// Follows a launch, and says when enough of it has been seen.
 pub(super) struct Gauge {
     work: Work,
@@ -51,7 +64,7 @@ pub(super) struct Estimate {
 
 impl Gauge {
     pub fn new(work: Work, load: Load) -> Gauge {
-        let resident = load.groups.min(load.processors * load.each);
+        let resident = load.resident();
         let round = work.instructions / load.groups * resident;
         let start_of_each = SEEN_OF_WAVE * resident * load.waves_per_group;
         let affordable = if round >= ROUNDS * start_of_each {
@@ -63,6 +76,11 @@ impl Gauge {
         Gauge { work, load, settled, history: Vec::new(), next_fit: LEAST_WINDOWS, is_typical: false }
     }
 
+    /// Whether a sample would be less than half of the launch.
+    pub fn can_stop_early(&self) -> bool {
+        2 * self.settled < self.work.instructions
+    }
+
     /// The share of the launch that so many instructions are.
     pub fn share(&self, issued: u64) -> f64 {
         issued as f64 / self.work.instructions as f64
@@ -70,7 +88,7 @@ impl Gauge {
 
     pub fn has_seen_enough(&mut self, cycles: u64, issued: u64, dispatched: u64) -> bool {
         self.history.push((issued as f64, cycles as f64));
-        let resident = self.load.processors * self.load.each;
+        let resident = self.load.resident();
         // Once the last workgroup has started, the tail is better timed than guessed.
         let is_ending =
             dispatched > resident && dispatched == self.load.groups || 2 * issued > self.work.instructions;
@@ -101,7 +119,7 @@ impl Gauge {
     }
 
     /// `by_age` has the instructions that each place in a processor's order of waves has issued, and `busy` is the
-    /// share of the time for which its busiest unit worked.
+    /// share of the time for which LDS, the vector cache or DRAM worked, whichever is most.
     pub fn estimate(&self, by_age: &[u64], busy: f64) -> Estimate {
         let ((issued, cycles), (pace, pace_error)) = (self.history[self.history.len() - 1], self.pace());
         let Load { groups, processors, each, waves_per_group } = self.load;
@@ -117,8 +135,8 @@ impl Gauge {
         let skipped = (groups.div_ceil(processors) / each).saturating_sub(ROUNDS) * each * processors;
         let last = groups - skipped;
         let most = last.div_ceil(processors);
-        // Workgroups that queue for a unit speed up as others leave, so that it stays busy to the end.
-        let (if_queueing, queueing) = ((most * processors) as f64 * per_group, busy.powi(4));
+        // Those serve all ages alike, so workgroups that queue for one speed up as others leave.
+        let (if_queueing, queueing) = ((most * processors) as f64 * per_group, busy.min(1.0).powi(4));
         let end = queueing * if_queueing + (1.0 - queueing) * drain(most, &speeds);
         let tail = (end - last as f64 * per_group).max(0.0);
         let errors = [
@@ -126,7 +144,7 @@ impl Gauge {
             rest * pace_error,
             rest * if self.is_typical { BIAS } else { UNSEEN },
             tail / 3.0,
-            self.work.excess * per_group * groups.min(each * processors) as f64 / 2.0,
+            self.work.excess * per_group * self.load.resident() as f64 / 2.0,
         ];
         let error = errors.iter().map(|error| error * error).sum::<f64>().sqrt();
         Estimate { cycles: (cycles + rest + tail) as u64, error: error as u64 }
