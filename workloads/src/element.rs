@@ -90,10 +90,9 @@ impl Element {
     }
 
     /// Reads one element from its little-endian bytes.
+    #[inline]
     pub fn decode(self, bytes: &[u8]) -> Number {
-        let mut word = [0; 8];
-        word[..self.size].copy_from_slice(bytes);
-        let bits = u64::from_le_bytes(word);
+        let bits = bytes.iter().rfold(0, |bits, &byte| bits << 8 | u64::from(byte));
         let unused = 64 - 8 * self.size;
         match (self.class, self.size) {
             (Class::Unsigned, _) => Number::Integer(bits.into()),
