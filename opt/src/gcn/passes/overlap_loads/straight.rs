@@ -22,6 +22,8 @@ use crate::{Param, Verdict};
 
 /// The most items from a wait to the load that it moves past.
 const REACH: usize = 64;
+/// The most moves in a block, as each may shift all the rest of it.
+const MOVES: usize = 128;
 
 pub(super) fn run(function: &mut Function<'_>, context: &mut Context<'_, '_>) {
     let waits_then_loads = |block| {
@@ -37,8 +39,8 @@ pub(super) fn run(function: &mut Function<'_>, context: &mut Context<'_, '_>) {
     let mut moved = BTreeSet::new();
     for block in blocks {
         let Some(mut pending) = starts[block.index()] else { continue };
-        let mut index = 0;
-        while let Some(item) = function[block].items.get(index) {
+        let (mut index, mut left) = (0, MOVES);
+        while let Some(item) = function[block].items.get(index).filter(|_| left > 0) {
             let (point, origin) = (Point { block, index }, item.origin());
             if pending.is_plain
                 && item.inst().and_then(Inst::load_limit).is_some()
@@ -51,6 +53,7 @@ pub(super) fn run(function: &mut Function<'_>, context: &mut Context<'_, '_>) {
                     .for_each(|index| function.unpair_delays(Point { block, index }));
                 if let Some(sink) = Sink::plan(function, point, &pending, longest) {
                     sink.apply(function, point);
+                    left -= 1;
                     if moved.insert(origin) {
                         context.record(origin, Verdict::Rewritten, reason).saving = Some(saving);
                     }
