@@ -19,6 +19,8 @@ use crate::{Error, FaultCause, InstId};
 const SLICE: std::ops::RangeInclusive<usize> = 16..=4096;
 /// Instructions after which a launch in which no group has finished is suspected of looping.
 const PATIENCE: u64 = 8_000_000;
+/// The most parked groups that are resumed together. Each is copied, in case it must run again.
+const RESUMED: usize = 64;
 
 /// A workgroup that has not finished executing.
 #[derive(Clone)]
@@ -44,8 +46,8 @@ pub(super) struct Feed<'f, 'e> {
     filler: Filler<'f, 'e>,
     parked: BTreeMap<u64, Unfinished>,
     watchdog: Watchdog,
-    /// Whether no group has yet been seen to depend on another.
-    may_spread: bool,
+    /// The chunks that may be filled together before the watchdog looks: none, once a group has depended on another.
+    together: usize,
 }
 
 impl<'f, 'e> Feed<'f, 'e> {
@@ -57,8 +59,9 @@ impl<'f, 'e> Feed<'f, 'e> {
         allowance: usize,
     ) -> Self {
         let watchdog = Watchdog::new(PATIENCE, census.instructions);
+        let together = 2 * executor.threads();
         let filler = Filler { executor, program, coalescer, census, allowance };
-        Feed { filler, parked: BTreeMap::new(), watchdog, may_spread: true }
+        Feed { filler, parked: BTreeMap::new(), watchdog, together }
     }
 
     /// Starts or resumes a chunk's group, and runs it until it ends, polls or has no wave with room.
@@ -68,32 +71,40 @@ impl<'f, 'e> Feed<'f, 'e> {
         self.watch()
     }
 
-    /// Fills as many of these as it can on all threads, to the same result, and says how many that was.
-    pub fn fill_together(&mut self, chunks: &mut [Chunk]) -> Result<usize, Error> {
-        if !self.may_spread {
+    /// Fills the first of these on all threads, to the same result, and says how many that was.
+    pub fn fill_together<'c>(&mut self, chunks: &'c mut [Chunk]) -> Result<usize, Error> {
+        if self.together == 0 || chunks.len() < 2 {
             return Ok(0);
         }
         let Filler { ref mut executor, program, ref coalescer, ref mut census, allowance } = self.filler;
-        let (blank, parked) = (census.blank(), &self.parked);
-        let (chunks, mut rests) = (Vec::from_iter(chunks.iter_mut().map(Mutex::new)), Vec::new());
+        let mut resumed = (0..chunks.len()).filter(|&place| self.parked.contains_key(&chunks[place].index));
+        let count = resumed.nth(RESUMED).unwrap_or(chunks.len()).min(self.together);
+        let before = census.instructions;
+        // The copy stays behind, so that long-lived storage does not wander between the threads' heaps.
+        let lend = |rest: &mut Unfinished| std::mem::replace(rest, rest.clone());
+        let job = |chunk: &'c mut Chunk| Mutex::new((self.parked.get_mut(&chunk.index).map(lend), chunk));
+        let (jobs, blank, mut rests) =
+            (Vec::from_iter(chunks[..count].iter_mut().map(job)), census.blank(), Vec::new());
         let worker = || {
-            let (mut coalescer, chunks, blank) = (Coalescer::clone(coalescer), &chunks, &blank);
+            let (mut coalescer, jobs, blank) = (Coalescer::clone(coalescer), &jobs, &blank);
             move |executor: &mut Executor<'_>, places: Range<u64>| {
                 let mut census = blank.clone();
                 let mut filler =
                     Filler { executor, program, coalescer: &mut coalescer, census: &mut census, allowance };
                 let fill = |place: u64| {
-                    let mut chunk = chunks[place as usize].lock().ok()?;
-                    Some((chunk.index, filler.fill(parked.get(&chunk.index).cloned(), &mut chunk).ok()?))
+                    let (rest, chunk) = &mut *jobs[place as usize].lock().ok()?;
+                    Some((chunk.index, filler.fill(rest.take(), chunk).ok()?))
                 };
                 Some((places.map(fill).collect::<Option<Vec<_>>>()?, census))
             }
         };
-        let done = executor.spread(chunks.len() as u64, worker, |(made, counted)| {
+        let done = executor.spread(count as u64, worker, |(made, counted)| {
             census.add(&counted);
             rests.extend(made);
         }) as usize;
-        self.may_spread = done + 1 >= chunks.len();
+        let within_patience = PATIENCE * done as u64 / (census.instructions - before).max(1);
+        let most = (within_patience as usize).max(2 * executor.threads());
+        self.together = if done + 1 < count { 0 } else { most };
         rests.into_iter().for_each(|(index, rest)| self.note(index, rest));
         self.watch().map(|()| done)
     }

@@ -52,10 +52,14 @@ impl Origin<'_> {
 
 /// Says how many it filled before the first failure, if there was one.
 fn fill_all(feed: &mut Feed<'_, '_>, chunks: &mut [Chunk], on_all_threads: bool) -> (usize, Option<Error>) {
-    let done = match if on_all_threads { feed.fill_together(chunks) } else { Ok(0) } {
-        Ok(done) => done,
-        Err(error) => return (0, Some(error)),
-    };
+    let mut done = 0;
+    while on_all_threads && done < chunks.len() {
+        match feed.fill_together(&mut chunks[done..]) {
+            Ok(0) => break,
+            Ok(more) => done += more,
+            Err(error) => return (done, Some(error)),
+        }
+    }
     let failure = (done..chunks.len()).find_map(|place| Some((place, feed.fill(&mut chunks[place]).err()?)));
     failure.map_or((chunks.len(), None), |(place, error)| (place, Some(error)))
 }
