@@ -239,10 +239,9 @@ impl Chip {
         let gauge = gauge?;
         let elapsed = self.clock - start;
         let units = compute_units(&capacity(&self.p, executor)?, executor.geometry.group_count());
-        let dram_cycles =
-            ((self.memory.outer.dram_lines - dram_lines) << self.p.line_log2) / u64::from(self.p.dram_rate);
-        let busy = (part.tally.lds_cycles.max(part.tally.cache_cycles) / units).max(dram_cycles) as f64
-            / elapsed as f64;
+        let sampled_lines = self.memory.outer.dram_lines - dram_lines;
+        let in_units = part.tally.lds_cycles.max(part.tally.cache_cycles) / units;
+        let busy = in_units.max(self.memory.dram_cycles(sampled_lines)) as f64 / elapsed as f64;
         let (Estimate { cycles, error }, instructions) = match gauge {
             Some(gauge) => (gauge.estimate(&part.tally.by_age, busy), work.instructions),
             None => (Estimate { cycles: elapsed, error: 0 }, part.tally.instructions),
@@ -250,7 +249,7 @@ impl Chip {
         executor.extrapolate(instructions);
         account.extrapolate(&part, instructions);
         let outer = &mut self.memory.outer;
-        outer.dram_lines = dram_lines + (outer.dram_lines - dram_lines) * cycles / elapsed;
+        outer.dram_lines = dram_lines + sampled_lines * cycles / elapsed;
         outer.assume(Some(bytes));
         // What was under way is dropped, and its queues drain.
         self.clock += DRAIN;

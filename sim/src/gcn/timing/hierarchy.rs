@@ -196,9 +196,15 @@ impl Hierarchy {
         self.outer.visit(route.l2, Trip { time, ..trip }, Some(self.p.vector_translation))
     }
 
+    /// The cycles for which so many lines keep DRAM busy.
+    pub fn dram_cycles(&self, lines: u64) -> u64 {
+        (lines << self.p.line_log2) / u64::from(self.p.dram_rate)
+    }
+
     /// The cycles for which DRAM has been busy since this was last asked.
     pub fn take_dram_cycles(&mut self) -> u64 {
-        (std::mem::take(&mut self.outer.dram_lines) << self.p.line_log2) / u64::from(self.p.dram_rate)
+        let lines = std::mem::take(&mut self.outer.dram_lines);
+        self.dram_cycles(lines)
     }
 
     /// Each cache's hits since this was last asked.

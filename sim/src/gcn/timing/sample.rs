@@ -124,7 +124,7 @@ mod tests {
         let machine = Machine::for_target("gfx900".parse().unwrap()).slice(1);
         let p = GcnParameters::of(&machine).unwrap();
         let capacity = Capacity::new(&p, machine.target(), &Resources::default(), 256).unwrap();
-        for (groups, seed) in [(3, 0), (55, 1), (120, 2), (365, 3), (1000, 0)] {
+        for (groups, seed) in [(3, 0), (10, 1), (55, 1), (120, 2), (365, 3), (1000, 0)] {
             let order = Order::spread(&p, &capacity, groups, seed);
             let mut all: Vec<_> = (0..groups).map(|place| order.group(place)).collect();
             assert_eq!(all.is_sorted(), groups <= 55);
