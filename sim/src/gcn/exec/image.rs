@@ -116,7 +116,11 @@ impl<'m> Image<'m> {
         }
         let insts: Vec<_> =
             insts.into_iter().map(|(at, placed)| Placed { address: address(at), ..placed }).collect();
-        let by_address = insts.iter().zip(0..).map(|(placed, id)| (placed.address, InstId(id))).collect();
+        // A return address or a label may lie at the start of an alignment's padding, which runs into what follows.
+        let joined = insts.iter().zip(1..).filter(|(placed, _)| placed.joins_next);
+        let paddings = joined.map(|(placed, next)| (placed.address + u64::from(placed.inst.size()), next));
+        let own = insts.iter().zip(0..).map(|(placed, id)| (placed.address, id));
+        let by_address = paddings.chain(own).map(|(address, id)| (address, InstId(id))).collect();
         let slots = slots.into_iter().map(|(name, at)| (name, address(at))).collect();
         let [constants, data] = regions;
         let contents = Contents { regions: [(bases[0], constants), (bases[1], data)], variables };
